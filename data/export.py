@@ -1,0 +1,64 @@
+"""The one way a table leaves the app: CSV in which no cell runs as a formula."""
+
+import codecs
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .numerals import PATTERNS
+
+FORMULA = r"^[\s\pZ\pC]*[=+\-@＝＋－＠]"
+HARMLESS = "|".join([*PATTERNS.values(), "^[+-]$"])
+# Every usual separator is quoted, since a spreadsheet splits on its own, whichever the file uses.
+NEEDS_QUOTES = '"\r\n\t,;'
+ROWS_PER_BATCH = 100_000
+
+
+def to_csv(table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
+    """UTF-8 with the byte-order mark that Excel needs. Missing values are blank."""
+    if table.columns.empty:
+        return codecs.BOM_UTF8
+    names = _text_cells(pd.Series(table.columns.map(str)), separator).to_pylist()
+    parts = [codecs.BOM_UTF8 + separator.join(names).encode()]
+    for start in range(0, len(table), ROWS_PER_BATCH):
+        batch = table.iloc[start : start + ROWS_PER_BATCH]
+        columns = [_cells(values, separator, decimal) for _, values in batch.items()]
+        lines = pc.binary_join_element_wise(*columns, separator, null_handling="replace")
+        if len(columns) == 1:
+            lines = pc.if_else(pc.equal(lines, ""), '""', lines)  # readers skip an empty line
+        parts.append(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\r\n")[0].as_buffer())
+    return b"\r\n".join([*parts, b""])
+
+
+def _cells(values: pd.Series, separator: str, decimal: str) -> pa.Array:
+    if values.dtype.kind not in "iuf":
+        return _text_cells(values, separator)
+    cells = _strings(values)
+    if values.dtype.kind == "f":
+        cells = pc.if_else(pc.equal(cells, "-inf"), "'-inf", cells)  # a spreadsheet sees minus a name
+    if decimal != ".":
+        cells = pc.replace_substring(cells, ".", decimal)
+    return _quote(cells, separator) if decimal == separator else cells
+
+
+def _text_cells(values: pd.Series, separator: str) -> pa.Array:
+    cells = _strings(values.astype("str"))
+    risky = pc.match_substring_regex(cells, FORMULA)
+    if pc.any(risky).as_py():
+        harmless = pc.match_substring_regex(pc.ascii_trim(cells, " "), HARMLESS)
+        cells = pc.if_else(pc.and_not(risky, harmless), pc.binary_join_element_wise("'", cells, ""), cells)
+    return _quote(cells, NEEDS_QUOTES + separator)
+
+
+def _strings(values: pd.Series) -> pa.Array:
+    cells = pa.array(values).cast(pa.string())
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
+def _quote(cells: pa.Array, characters: str) -> pa.Array:
+    needed = pc.match_substring_regex(cells, "[" + "".join(f"\\x{{{ord(c):x}}}" for c in characters) + "]")
+    if not pc.any(needed).as_py():
+        return cells
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(needed, quoted, cells)

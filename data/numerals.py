@@ -1,0 +1,65 @@
+"""Numbers as people write them: either decimal mark, grouped thousands, percent signs."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+OTHER_MARK = {".": ",", ",": "."}
+# Not NFKC, which would read 10² as 102.
+_TO_ASCII = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("−–", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f", " ")
+    | {"’": "'"}
+)
+
+
+def _pattern(mark: str) -> str:
+    groups = "|".join(f"(?:[{gap}][0-9]{{3}})+" for gap in (OTHER_MARK[mark], " ", "'"))
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{groups}))"
+    return f"^[+-]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][+-]?[0-9]{{1,3}})?(?: ?%)?$"
+
+
+PATTERNS = {mark: _pattern(mark) for mark in OTHER_MARK}
+_COMPILED = {mark: re.compile(pattern) for mark, pattern in PATTERNS.items()}
+_NOT_DIGITS = {mark: f"[{other} '%]" for mark, other in OTHER_MARK.items()}
+
+
+def possible_marks(text: str) -> list[str]:
+    """The decimal marks under which `text` is a number: both for 12 or 1,234, none for a word."""
+    text = text if text.isascii() else text.translate(_TO_ASCII)
+    return [mark for mark, pattern in _COMPILED.items() if pattern.match(text)]
+
+
+def is_number(text: str) -> bool:
+    return bool(possible_marks(text))
+
+
+def rough_value(text: str) -> float:
+    """The value of a number before the file's decimal mark is known."""
+    mark = possible_marks(text)[0]
+    return float(re.sub(_NOT_DIGITS[mark], "", text.translate(_TO_ASCII)).replace(",", "."))
+
+
+def respell(texts: pa.Array, change: Callable[[str], str]) -> pa.Array:
+    """Apply `change` to the texts that are not ASCII, which are usually few."""
+    chosen = pc.invert(pc.string_is_ascii(texts))
+    changed = [change(text) for text in texts.filter(chosen).to_pylist()]
+    return pc.replace_with_mask(texts, chosen, pa.array(changed, texts.type)) if changed else texts
+
+
+def to_ascii(texts: pa.Array) -> pa.Array:
+    return respell(texts, lambda text: text.translate(_TO_ASCII))
+
+
+def matches(texts: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
+
+
+def plain(texts: pa.Array, mark: str) -> pa.Array:
+    """Numbers written with the decimal mark `mark`, in the form that float() reads."""
+    return pc.replace_substring(pc.replace_substring_regex(texts, _NOT_DIGITS[mark], ""), ",", ".")

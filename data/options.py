@@ -1,0 +1,73 @@
+"""What a user can say about a file, and the error that asks them to."""
+
+from dataclasses import dataclass
+
+ENCODINGS = {
+    "Unicode (UTF-8)": "utf-8",
+    "Unicode (UTF-16)": "utf-16",
+    "Western European (Windows-1252)": "cp1252",
+    "Western European (Mac)": "mac-roman",
+    "Central European (Windows-1250)": "cp1250",
+    "Cyrillic (Windows-1251)": "cp1251",
+    "Greek (Windows-1253)": "cp1253",
+    "Turkish (Windows-1254)": "cp1254",
+    "Hebrew (Windows-1255)": "cp1255",
+    "Arabic (Windows-1256)": "cp1256",
+    "Baltic (Windows-1257)": "cp1257",
+    "Thai (Windows-874)": "cp874",
+    "Simplified Chinese (GBK, GB18030)": "gb18030",
+    "Traditional Chinese (Big5)": "cp950",
+    "Japanese (Shift JIS)": "cp932",
+    "Korean (Windows-949)": "cp949",
+}
+SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Vertical bar": "|", "Spaces": " "}
+DASHES = ("-", "--", "–", "—")
+# Matched in this exact case, because "Na" is sodium. "None" and "Unknown" are answers.
+MISSING_TEXTS = (
+    *("NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN"),
+    *("NULL", "Null", "null", "\\N", "?", ".", *DASHES),
+    *("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"),
+)
+
+
+class FileError(ValueError):
+    """A file that cannot be read. `option` names the field of ReadOptions that would settle it, if any."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means: decide from the file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1; 0 when the file has no header
+    units_row: bool | None = None
+    totals_row: bool | None = None
+    missing: tuple[str, ...] | None = None
+    merge_labels: bool = True
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise FileError('The decimal mark must be "." or ",".', "decimal")
+        separator = self.separator
+        if separator is not None and (
+            len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'
+        ):
+            raise FileError(
+                "The separator must be one plain character, such as a comma or a tab.", "separator"
+            )
+        if self.header_row is not None and self.header_row < 0:
+            raise FileError("The header row is counted from 1, or is 0 for no header.", "header_row")
+        if self.missing is not None:
+            texts = [self.missing] if isinstance(self.missing, str) else self.missing
+            object.__setattr__(self, "missing", tuple(str(text).strip() for text in texts))
+
+    @property
+    def missing_texts(self) -> tuple[str, ...]:
+        return MISSING_TEXTS if self.missing is None else self.missing
