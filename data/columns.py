@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from .grid import trim
 from .labels import merge_labels
-from .numerals import OTHER_MARK, PATTERNS, matches, plain, possible_marks, to_ascii
+from .numerals import OTHER_MARK, PATTERNS, is_number, matches, plain, possible_marks, to_ascii
 from .options import DASHES, ReadOptions
 
 STRAYS_SHOWN = 5
@@ -66,26 +66,41 @@ def _plain_numbers(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> C
     marks = {found[0] for found in first if len(found) == 1}
     if not all(first) or len(marks | {options.decimal} - {None}) > 1:
         return None
-    if marks != {"."} and pc.any(pc.match_substring(cells.filter(pc.not_equal(cells, ".")), ".")).as_py():
-        return None
-    absent = pc.is_in(cells, pa.array(missing))
-    seen = cells.filter(absent).unique().to_pylist()
-    if seen:
-        cells = pc.if_else(absent, pa.scalar(None, pa.string()), cells)
-    try:
-        numbers = (pc.replace_substring(cells, ",", ".") if marks == {","} else cells).cast(pa.float64())
-    except pa.ArrowInvalid:
+    seen = []
+    numbers = None if any(map(is_number, options.missing or ())) else _cast(cells, marks)
+    if numbers is None:
+        absent = pc.is_in(cells, pa.array(missing))
+        seen = cells.filter(absent).unique().to_pylist()
+        numbers = _cast(pc.if_else(absent, pa.scalar(None, pa.string()), cells), marks)
+    if numbers is None:
         return None
     values = numbers.to_numpy()
-    if np.count_nonzero(np.abs(values) < EXACT_INTEGERS) + numbers.null_count < len(values):
-        return None  # infinities and long identifiers
+    if values.dtype.kind == "f" and np.count_nonzero(abs(values) < EXACT_INTEGERS) + numbers.null_count < len(
+        values
+    ):
+        return None  # infinities, and long identifiers that a float would round
     return Column(name, _number_series(values), marks, missing_seen=seen)
 
 
-def _number_series(values: NDArray[np.float64]) -> pd.Series:
-    whole = all(np.array_equal(part, np.rint(part)) for part in (values[:100], values))
-    fits = whole and np.abs(values).max() < EXACT_INTEGERS
-    return pd.Series(values.astype(np.int64) if fits else np.require(values, requirements="W"), copy=False)
+def _cast(cells: pa.ChunkedArray, marks: set[str]) -> pa.ChunkedArray | None:
+    """The cells as numbers, or None if any is text or has a mark other than the one expected."""
+    try:
+        if marks == {","}:
+            if pc.any(pc.match_substring(cells, ".")).as_py():
+                return None
+            cells = pc.replace_substring(cells, ",", ".")
+        return cells.cast(pa.float64() if marks else pa.int64())
+    except pa.ArrowInvalid:
+        return None
+
+
+def _number_series(values: np.ndarray) -> pd.Series:
+    """Whole numbers are int64 however they were written, so that 12.0 and 12 give the same table."""
+    if values.dtype.kind == "f":
+        whole = all(np.array_equal(part, np.rint(part)) for part in (values[:100], values))
+        if whole and abs(values).max() < EXACT_INTEGERS:
+            values = values.astype(np.int64)
+    return pd.Series(np.require(values, requirements="W"), copy=False)
 
 
 class GeneralColumn(Column):
@@ -131,6 +146,8 @@ class GeneralColumn(Column):
 
     def _cells(self, chosen: NDArray[np.bool_]) -> tuple[tuple[int, str], ...]:
         """The first few cells that hold one of the chosen texts, with their rows."""
+        if not chosen.any():
+            return ()
         positions = np.flatnonzero(chosen[self.codes])[:STRAYS_SHOWN]
         return tuple((int(self.rows[at]), self.trimmed[self.codes[at]].as_py()) for at in positions)
 
@@ -147,7 +164,7 @@ class GeneralColumn(Column):
             self._record_strays(strays)
             return self._spread(pc.if_else(readable, numbers, self.texts))
         if (np.abs(values) >= EXACT_INTEGERS).any() and matches(numbers, "^[0-9]+$")[readable].all():
-            return self._identifiers(numbers)
+            return self._spread(numbers)  # identifiers that a float would round
         return _number_series(values[self.codes])
 
     def _odd_percentages(self) -> NDArray[np.bool_]:
@@ -157,17 +174,6 @@ class GeneralColumn(Column):
             self.decisions.append(f'In "{self.name}", percent signs are dropped: 12% is read as 12.')
             return ~self.is_number
         return percent
-
-    def _identifiers(self, digits: pa.Array) -> pd.Series:
-        """Integers too long for a float: int64 where they all fit, otherwise text, never rounded."""
-        try:
-            return (
-                pd.Series(digits.cast(pa.int64()).to_numpy()[self.codes])
-                if not self.absent.any()
-                else self._spread(digits)
-            )
-        except pa.ArrowInvalid:
-            return self._spread(digits)
 
     def _labels(self) -> pa.Array:
         if not self.options.merge_labels:

@@ -67,7 +67,7 @@ def _is_total(row: Row, body: Grid, head: Head) -> bool:
         return True
     if len(words) > 1 or not re.fullmatch(r"\W*|\s*\(.*\):?", summary["rest"]):
         return False
-    if head.is_categorical(column) and "" not in row:
+    if head.is_categorical(column, start=1) and "" not in row:
         raise FileError(
             f'Row {body.row_numbers[-1]:,}, "{label}", could be a patient or a summary of the rows above. '
             "Say whether the file has a totals row.",

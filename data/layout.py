@@ -83,14 +83,21 @@ def _from_header(grid: Grid, options: ReadOptions, decisions: list[str]) -> tupl
         if start == len(grid) or grid.row_numbers[start] != header_row:
             raise FileError(f"Row {header_row:,} is empty. Choose another header row.", "header_row")
     else:
-        head = Head(grid, options.missing_texts)
+        remarks = _leading_remarks(grid)
+        head = Head(grid[remarks:], options.missing_texts)
         found = head.find_header() if options.header_row is None else None
-        start = head.first_filled_row() if found is None else found
+        start = remarks + (head.first_filled_row() if found is None else found)
         header_row = 0 if found is None else head.row_numbers[found]
     _tell(decisions, grid.row_numbers[:start], "Skipped {} above the table.")
     if not header_row:
         decisions.append("The file has no header, so the columns are numbered.")
     return grid[start:], header_row
+
+
+def _leading_remarks(grid: Grid) -> int:
+    """How many "# ..." rows open the file, less the last, which may be the header. There can be hundreds."""
+    remarks = pc.match_substring_regex(grid.columns[0][:10_000], "^#+ |^##")
+    return max(pc.index(remarks, False).as_py() - 1, 0)
 
 
 def _has_row_names(body: Grid, width: int) -> bool:

@@ -33,7 +33,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptio
         names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
         if options.sheet is not None and options.sheet not in names:
             raise FileError(f'There is no sheet "{options.sheet}". Choose from: {", ".join(names)}.', "sheet")
-        sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names))
+        sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names), load_merged_cells=False)
         grid = _sheet_grid(sheet)
     except (FileError, KeyboardInterrupt, SystemExit):
         raise
@@ -53,7 +53,8 @@ def _data_sheet(book: "CalamineWorkbook", names: tuple[str, ...]) -> str:
     visible = [name for name in names if name not in hidden] or list(names)
     if len(visible) == 1:
         return visible[0]
-    sizes = {sheet.name: sheet.height * sheet.width for sheet in map(book.get_sheet_by_name, visible)}
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
+    sizes = {sheet.name: sheet.height * sheet.width for sheet in sheets}
     return next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
 
 
