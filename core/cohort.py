@@ -1,0 +1,202 @@
+"""From a table and a description of the model to the rows that the model will use."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .columns import Column, Table, as_labels, as_numbers, is_missing, pick_columns, text_of
+from .errors import InputError, listed, quoted
+from .outcome import Outcome
+
+
+@dataclass(frozen=True)
+class Description:
+    """What to model: the arguments of `fit` other than the estimator's."""
+
+    outcome: str
+    predictors: Sequence[str]
+    event: Sequence[Any] | None = None
+    categories: Mapping[str, Any] = field(default_factory=dict)  # column -> reference level, or None
+    splines: Sequence[str] = ()
+    keep: Mapping[str, Any] = field(default_factory=dict)  # column -> values, or {"min": ..., "max": ...}
+    missing: Mapping[str, Collection[Any]] = field(default_factory=dict)  # column -> codes for no value
+    labels: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        names = list(self.predictors)
+        if not names:
+            raise InputError("Choose at least one predictor.")
+        if self.outcome in names:
+            raise InputError(f"“{self.outcome}” is the outcome, so it cannot also be a predictor.")
+        if len(set(names)) < len(names):
+            raise InputError(
+                f"{quoted(sorted({name for name in names if names.count(name) > 1}))} is listed twice."
+            )
+        for argument, allowed in (
+            ("categories", names),
+            ("splines", names),
+            ("missing", [*names, self.outcome]),
+        ):
+            if unused := [name for name in getattr(self, argument) if name not in allowed]:
+                raise InputError(f"{quoted(unused)} is in {argument} but is not one of the predictors.")
+
+    def codes_for_missing(self, name: str) -> tuple[str, ...]:
+        return tuple(text_of(code) for code in as_list(self.missing.get(name, ())))
+
+    def filters(self) -> tuple["Filter", ...]:
+        return tuple(Filter.of(name, rule) for name, rule in self.keep.items())
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Keep the rows whose value in a column is one of `values` or, without those, within the bounds."""
+
+    name: str
+    values: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def of(cls, name: str, rule: Any) -> "Filter":
+        if not isinstance(rule, Mapping):
+            if not (values := tuple(text_of(value) for value in as_list(rule))):
+                raise InputError(f"No value of “{name}” is kept.")
+            return cls(name, values)
+        if not rule or rule.keys() - {"min", "max"}:
+            raise InputError(f"A range for “{name}” takes “min”, “max” or both.")
+        low, high = (None if rule.get(end) is None else float(rule[end]) for end in ("min", "max"))
+        return cls(name, (), low, high)
+
+    @property
+    def statement(self) -> str:
+        if self.values:
+            return f"{self.name} = {' or '.join(self.values)}"
+        bounds = (("at least", self.low), ("at most", self.high))
+        return (
+            f"{self.name} {' and '.join(f'{word} {text_of(end)}' for word, end in bounds if end is not None)}"
+        )
+
+    def passes(self, column: Any) -> Array:
+        if self.values:
+            return as_labels(column).is_in(self.values)
+        values, _ = as_numbers(column)
+        low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
+        return (values >= low) & (values <= high)
+
+
+@dataclass(frozen=True)
+class Flow:
+    """How many rows there were at each step. A row can be missing a value in several columns."""
+
+    in_file: int
+    eligible: int
+    used: int
+    events: int
+    missing: dict[str, int]  # by column, among the eligible rows
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    outcome: Outcome
+    y: Array
+    columns: dict[str, Column]
+    flow: Flow
+
+
+def select(table: Table, description: Description) -> Cohort:
+    """The eligible rows that have a value in every column of the model."""
+    names, filters = [description.outcome, *description.predictors], description.filters()
+    raw = pick_columns(table, [*names, *(rule.name for rule in filters)])
+    eligible = passing(filters, raw[len(names) :], len(raw[0]))
+    outcome_codes = description.codes_for_missing(description.outcome)
+    labels = as_labels(raw[0], outcome_codes)
+    columns = {
+        name: typed(name, column, description) for name, column in zip(names[1:], raw[1:], strict=False)
+    }
+    used, missing = complete_rows({description.outcome: labels, **columns}, eligible)
+    if not used.all():
+        labels, columns = labels[used], {name: column[used] for name, column in columns.items()}
+    if not len(labels):
+        raise InputError(_why_no_rows(filters, eligible, missing))
+    event = None if description.event is None else as_list(description.event)
+    outcome = Outcome.of(names[0], labels, event, description.labels.get(names[0], ""), outcome_codes)
+    y = labels.is_in(outcome.event)
+    return Cohort(outcome, y, columns, Flow(len(used), int(eligible.sum()), len(y), int(y.sum()), missing))
+
+
+def passing(filters: Sequence[Filter], columns: list[Any], rows: int) -> Array:
+    eligible = np.ones(rows, dtype=bool)
+    for rule, column in zip(filters, columns, strict=True):
+        eligible &= rule.passes(column)
+    return eligible
+
+
+def complete_rows(columns: Mapping[str, Column], eligible: Array) -> tuple[Array, dict[str, int]]:
+    used, missing = eligible.copy(), {}
+    for name, column in columns.items():
+        gaps = is_missing(column) & eligible
+        missing[name] = int(np.count_nonzero(gaps))
+        used &= ~gaps
+    return used, missing
+
+
+def typed(name: str, column: Any, description: Description) -> Column:
+    """Numbers or labels. Text among numbers is refused, since either reading of it could be wrong."""
+    codes = description.codes_for_missing(name)
+    dtype = getattr(column, "dtype", None)
+    if getattr(dtype, "kind", "O") in "Mm":
+        raise InputError(f"“{name}” holds dates or times. Turn it into a number, such as an age, first.")
+    if name in description.categories or getattr(dtype, "name", "") == "category":
+        return as_labels(column, codes)
+    values, strays = as_numbers(column, codes)
+    if strays is None:
+        if (infinite := np.isinf(values)).any():
+            raise InputError(f"Column “{name}” has infinity in row {infinite.argmax()}, counting from 0.")
+        return values
+    rows = np.flatnonzero(strays.codes >= 0)
+    if len(rows) > np.count_nonzero(~np.isnan(values)):
+        return as_labels(column, codes)
+    raise InputError(
+        f"“{name}” is mostly numbers, but row {rows[0]} (counting from 0) holds “{strays.levels[strays.codes[rows[0]]]}”"
+        f" ({len(rows):,} such cell{'s' * (len(rows) > 1)} in all). Correct the text, treat it as missing, or make "
+        "the column a category."
+    )
+
+
+def split(table: Table, test_share: float, seed: int = 0) -> tuple[Table, Table]:
+    """Training and test rows, each in the table's order. The test rows lead a seeded permutation."""
+    if not 0 <= test_share < 1:
+        raise InputError(f"The test share must be at least 0 and below 1, not {test_share}.")
+    names = list(table.keys())
+    columns = pick_columns(table, names)
+    rows = len(columns[0])
+    is_test = np.zeros(rows, dtype=bool)
+    is_test[np.random.RandomState(seed).permutation(rows)[: round(rows * test_share)]] = True
+    if hasattr(table, "iloc"):
+        return table[~is_test], table[is_test]
+    training, test = (
+        {name: column[part] for name, column in zip(names, columns, strict=True)}
+        for part in (~is_test, is_test)
+    )
+    return training, test
+
+
+def as_list(values: Any) -> list[Any]:
+    """A lone value where a list of them is expected."""
+    return list(values) if isinstance(values, Collection) and not isinstance(values, str) else [values]
+
+
+def _why_no_rows(filters: Sequence[Filter], eligible: Array, missing: dict[str, int]) -> str:
+    if not eligible.any():
+        return (
+            f"No row has {listed([rule.statement for rule in filters])}."
+            if filters
+            else "The table has no rows."
+        )
+    emptiest = sorted((name for name in missing if missing[name]), key=lambda name: -missing[name])
+    gaps = listed([f"“{name}” in {missing[name]:,}" for name in emptiest])
+    return f"No row has a value in every column of the model. Of {eligible.sum():,} rows, values are missing for {gaps}."

@@ -1,0 +1,148 @@
+"""`fit`: from a table to a Model."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .cohort import Cohort, Description, as_list, select
+from .columns import Labels, Table
+from .errors import InputError, quoted
+from .history import Watcher
+from .model import Model, design, typical_terms
+from .notes import fit_notes, issue
+from .predictors import Category, Named, Numeric, Predictor
+from .settings import Settings
+from .solve import Solution, solve
+
+MOST_TERMS = 500
+PENALTY_NOTE = (
+    "An L2 penalty pulls the coefficients towards zero on purpose, so ordinary standard errors, intervals "
+    "and p-values do not apply, and none are given."
+)
+
+
+def fit(
+    table: Table,
+    outcome: str,
+    predictors: Sequence[str],
+    *,
+    event: Any = None,
+    categories: Mapping[str, Any] | Collection[str] = (),
+    splines: Sequence[str] = (),
+    keep: Mapping[str, Any] | None = None,
+    missing: Mapping[str, Any] | None = None,
+    labels: Mapping[str, str] | None = None,
+    units: Mapping[str, str] | None = None,
+    **settings: Any,
+) -> Model:
+    """Fit a model to the complete rows of a table. It also takes the arguments of `LogisticRegression`."""
+    references = categories if isinstance(categories, Mapping) else dict.fromkeys(as_list(categories))
+    description = Description(
+        outcome,
+        as_list(predictors),
+        event,
+        references,
+        as_list(splines),
+        keep or {},
+        missing or {},
+        labels or {},
+        units or {},
+    )
+    model = fit_described(table, description, Settings(**settings))
+    issue(note for note in model.notes if note != PENALTY_NOTE)
+    return model
+
+
+def fit_described(
+    table: Table, description: Description, settings: Settings, watch: Watcher | None = None
+) -> Model:
+    """The same fit, with its findings in the model's notes alone."""
+    cohort = select(table, description)
+    predictors = code_predictors(cohort, description)
+    values = [
+        predictor.positions(column)
+        if isinstance(predictor, Category) and isinstance(column, Labels)
+        else column
+        for predictor, column in zip(predictors, cohort.columns.values(), strict=True)
+    ]
+    names = [term for predictor in predictors for term in predictor.terms]
+    X = design(predictors, values, typical_terms(predictors))[1:].T  # type: ignore[arg-type]
+    solution = solve(X, cohort.y, None, settings, names, watch)
+    weights, covariance = estimates(solution, settings)
+    notes = [
+        *fit_notes(solution, settings, names),
+        *(
+            f"“{predictor.name}” is constant, so it was dropped."
+            for predictor in predictors
+            if not predictor.terms
+        ),
+        *(_one_sided_levels(cohort) if solution.separation else []),
+        *([PENALTY_NOTE] if settings.l2 else []),
+    ]
+    return Model(
+        outcome=cohort.outcome,
+        predictors=predictors,
+        weights=weights,
+        covariance=covariance,
+        dropped=tuple(sorted(column + 1 for column in solution.redundant)),
+        method="firth" if solution.is_firth else "l2" if settings.l2 else "likelihood",
+        solver=settings.solver,
+        l2=float(settings.l2),
+        standardize=bool(settings.standardize),
+        converged=solution.converged,
+        iterations=solution.iterations,
+        log_likelihood=-len(X) * solution.objective.cross_entropy(solution.weights),
+        flow=cohort.flow,
+        filters=description.filters(),
+        notes=tuple(notes),
+    )
+
+
+def code_predictors(cohort: Cohort, description: Description) -> tuple[Predictor, ...]:
+    predictors: list[Predictor] = []
+    for name, column in cohort.columns.items():
+        named = Named(name, description.labels.get(name, ""), description.codes_for_missing(name))
+        if not isinstance(column, Labels):
+            predictors.append(
+                Numeric.of(named, description.units.get(name, ""), column, name in description.splines)
+            )
+        elif name in description.splines:
+            raise InputError(f"“{name}” is a category, so it cannot be a spline.")
+        else:
+            predictors.append(Category.of(named, column, description.categories.get(name)))
+    if (terms := sum(len(predictor.terms) for predictor in predictors)) > MOST_TERMS:
+        raise InputError(
+            f"These predictors make {terms:,} terms, and a model may have {MOST_TERMS}. Choose fewer."
+        )
+    return tuple(predictors)
+
+
+def estimates(solution: Solution, settings: Settings) -> tuple[Array, Array | None]:
+    """The weights in the units of X, and their covariance from the exact Hessian of all the rows."""
+    objective, weights = solution.objective, solution.weights
+    if not solution.converged or settings.l2:
+        return objective.scaling.natural(weights), None
+    gradient, hessian = objective.derivatives(weights)
+    inverse = np.linalg.inv(hessian)
+    if settings.solver == "newton" and not solution.is_firth:
+        weights = weights - inverse @ gradient  # with the exact Hessian in hand, the last digits are free
+    to_natural = objective.scaling.natural_matrix()
+    covariance = to_natural @ inverse @ to_natural.T / objective.n
+    return to_natural @ weights, (covariance + covariance.T) / 2
+
+
+def _one_sided_levels(cohort: Cohort) -> list[str]:
+    """Names a reference level too, which has no term of its own for the separation note to name."""
+    notes = []
+    for name, column in cohort.columns.items():
+        if isinstance(column, Labels):
+            events, others = column[cohort.y].counts(), column[~cohort.y].counts()
+            for rows, levels in (
+                ("Every", events.keys() - others.keys()),
+                ("No", others.keys() - events.keys()),
+            ):
+                if levels:
+                    notes.append(f"{rows} row has the event where “{name}” is {quoted(sorted(levels))}.")
+    return notes

@@ -1,0 +1,142 @@
+"""Newton's method: step to the bottom of the parabola that matches the loss's slope and curvature."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+from .objective import Objective
+
+# Up to this many multiplications, a fresh Hessian costs less than the bookkeeping to avoid one.
+CHEAP_HESSIAN = 200_000
+# A step that moves the logits by more than this, root mean square, leaves the old curvature behind.
+LONG_STEP = 0.5
+LOSS_ROUNDING = 1e-13
+
+
+class Point(NamedTuple):
+    weights: Array
+    gradient: Array
+    hessian: Array  # exact, or good enough to steer by
+    is_rough: bool = False  # whether the gradient is the rough one, on which no run may end
+
+    @classmethod
+    def at(cls, objective: Objective, weights: Array) -> "Point":
+        return cls(weights, *objective.derivatives(weights))
+
+
+Move = Callable[[Objective, Point, Array], Point]
+
+
+def newton(
+    objective: Objective, point: Point, tol: float, along: Array | None = None, exact: bool = False
+) -> Iterator[tuple[Array, bool]]:
+    """Yield the weights after each step w <- w - hessian^-1 gradient, and whether they have converged.
+
+    The Hessian only steers: the answer is where the exact gradient is zero. So unless `exact` is set, a
+    costly Hessian is corrected from the change in gradient (BFGS) for as long as the steps shrink quickly.
+    `along` confines the steps to the span of its columns.
+    """
+    exact = exact or (objective.is_convex and len(objective.y) * objective.n_terms**2 <= CHEAP_HESSIAN)
+    previous_size, corrections = 0.0, 0
+    while (step := _newton_step(point, along)) is not None:
+        target = point.weights + step
+        size = _largest(step) / max(1.0, _largest(target) / 100)
+        shrinkage = min(size / previous_size, 1.0) if previous_size else 1.0
+        # Steps shrink at least geometrically near the optimum, so the next one would be size * shrinkage.
+        if size * shrinkage < tol and size < (10_000 if exact else 300) * tol and not point.is_rough:
+            yield target, True
+            return
+        is_long = -point.gradient.dot(step) > LONG_STEP**2 * point.hessian[0, 0]
+        if exact or is_long or (shrinkage > 0.5 and corrections >= _patience(objective)):
+            move, corrections = _fresh, 0
+        else:
+            is_far = objective.is_convex and size * shrinkage**2 > 10 * tol
+            move, corrections = _roughly_corrected if is_far else _corrected, corrections + 1
+        point, previous_size = _line_search(objective, point, step, move, is_long), size
+        yield point.weights, False
+
+
+def minimize(
+    objective: Objective, start: Array, along: Array | None = None, tol: float = 1e-8
+) -> tuple[Array, bool]:
+    """Where `newton` ends up, and whether it converged."""
+    last = start, False
+    for last in islice(newton(objective, Point.at(objective, start), tol, along), 200):  # noqa: B007
+        pass
+    return last
+
+
+def _largest(vector: Array) -> float:
+    return max(map(abs, vector.tolist()))
+
+
+def _patience(objective: Objective) -> int:
+    """Corrections to try before starting afresh. Firth's fresh Hessian is itself only an approximation."""
+    return 2 if objective.is_convex else 20
+
+
+def _newton_step(point: Point, along: Array | None) -> Array | None:
+    """None when the curvature has vanished in some direction."""
+    try:
+        if along is None:
+            step = np.linalg.solve(point.hessian, -point.gradient)
+        else:
+            step = along @ np.linalg.solve(along.T @ point.hessian @ along, -point.gradient @ along)
+    except np.linalg.LinAlgError:
+        return None
+    return step if math.isfinite(step.dot(step)) else None
+
+
+def _line_search(objective: Objective, old: Point, step: Array, move: Move, is_long: bool) -> Point:
+    """Take the step, halving it until the loss does not rise."""
+    if not objective.is_convex:
+        step = _shortened(objective, old.weights, step)
+    new = move(objective, old, step)
+    # The slope at the far end is free and nearly always settles it, which saves a logarithm per row:
+    # a convex loss still falling there has fallen all the way, and over a short step it is a parabola.
+    slope = new.gradient.dot(step)
+    if objective.is_convex and not slope <= (0.0 if is_long else -0.5 * old.gradient.dot(step)):
+        shorter = _shortened(objective, old.weights, step)
+        if shorter is not step:
+            return move(objective, old, shorter)
+    return new
+
+
+def _shortened(objective: Objective, weights: Array, step: Array) -> Array:
+    ceiling = objective.loss(weights) + LOSS_ROUNDING
+    for _ in range(60):
+        if objective.loss(weights + step) <= ceiling:
+            break
+        step = step / 2
+    return step
+
+
+def _fresh(objective: Objective, old: Point, step: Array) -> Point:
+    return Point.at(objective, old.weights + step)
+
+
+def _corrected(objective: Objective, old: Point, step: Array, rough: bool = False) -> Point:
+    weights = old.weights + step
+    gradient = objective.rough_gradient(weights) if rough else objective.gradient(weights)
+    return Point(weights, gradient, _bfgs(old.hessian, step, gradient - old.gradient), rough)
+
+
+def _roughly_corrected(objective: Objective, old: Point, step: Array) -> Point:
+    return _corrected(objective, old, step, rough=True)
+
+
+def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
+    """Swap the change in gradient that the Hessian expected over this step for the change that was seen."""
+    expected = hessian @ step
+    seen_curvature, expected_curvature = change @ step, expected @ step
+    if not (seen_curvature > 0 and expected_curvature > 0):
+        return hessian
+    return (
+        hessian
+        + change[:, None] * (change / seen_curvature)
+        - expected[:, None] * (expected / expected_curvature)
+    )

@@ -1,0 +1,169 @@
+"""How each predictor is coded into terms: a number as itself or as a spline, a category as indicators."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .columns import Labels, match, text_of
+from .errors import InputError, quoted
+from .units import conversions
+
+MOST_LEVELS = 100
+KNOT_QUANTILES = (0.05, 0.35, 0.65, 0.95)
+# The quartiles are rounded anyway, so on large data they come from evenly spaced rows.
+ROWS_FOR_QUARTILES = 50_000
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    label: str
+    missing: tuple[str, ...]  # codes that stand for no value
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
+
+
+@dataclass(frozen=True)
+class Numeric(Named):
+    """The range and quartiles are rounded, so that they do not give away any one patient's value."""
+
+    unit: str
+    low: float
+    quartiles: tuple[float, float, float]
+    high: float
+    grain: float  # the smallest change worth showing
+    is_binary: bool
+    knots: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, named: Named, unit: str, values: Array, spline: bool) -> "Numeric":
+        low, high = float(values.min()), float(values.max())
+        sample = np.sort(values[:: len(values) // ROWS_FOR_QUARTILES | 1])
+        quartiles = sample[[len(sample) // 4, len(sample) // 2, 3 * len(sample) // 4]].tolist()
+        is_binary = all(((part == low) | (part == high)).all() for part in (sample, values))
+        grain = high - low
+        if not is_binary:
+            digits = 1 - math.floor(math.log10((quartiles[2] - quartiles[0] or high - low) / 4))
+            finest = min(digits, 0) if (sample == np.round(sample)).all() else digits
+            coarse = min(digits - 1, finest)
+            grain, quartiles = 10.0**-finest, [round(value, finest) for value in quartiles]
+            low = min(round(math.floor(round(low * 10.0**coarse, 6)) / 10.0**coarse, coarse), quartiles[0])
+            high = max(round(math.ceil(round(high * 10.0**coarse, 6)) / 10.0**coarse, coarse), quartiles[2])
+        knots = spline_knots(named.name, values) if spline else ()
+        first, median, third = quartiles
+        return cls(
+            named.name,
+            named.label,
+            named.missing,
+            unit,
+            low,
+            (first, median, third),
+            high,
+            grain,
+            is_binary,
+            knots,
+        )
+
+    @property
+    def typical(self) -> float:
+        return self.quartiles[1]
+
+    @property
+    def terms(self) -> list[str]:
+        return [self.name + "'" * order for order in range(max(1, len(self.knots) - 1))]
+
+    @cached_property
+    def conversions(self) -> dict[str, float]:
+        return conversions(f"{self.name} {self.label}", self.unit, self.typical)
+
+    @property
+    def axis_title(self) -> str:
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    def show(self, value: float) -> str:
+        digits = max(0, 1 - math.floor(math.log10(self.grain or 1)))
+        return f"{text_of(float(round(value, digits)))} {self.unit}".strip()
+
+    def expand(self, values: Array) -> list[Array]:
+        return [values, *spline_terms(values, self.knots)]
+
+
+@dataclass(frozen=True)
+class Category(Named):
+    levels: tuple[str, ...]  # the first is the reference
+    typical: str  # the commonest
+
+    @classmethod
+    def of(cls, named: Named, labels: Labels, reference: Any) -> "Category":
+        counts = labels.counts()
+        if len(counts) > MOST_LEVELS:
+            raise InputError(
+                f"“{named.name}” has {len(counts):,} different values, and a category may have {MOST_LEVELS}. "
+                "It may be an identifier or free text: leave it out, or group its values."
+            )
+        first = next(iter(counts)) if reference is None else match(text_of(reference), counts)
+        if first is None:
+            raise InputError(
+                f"“{named.name}” has no level “{text_of(reference)}” in the rows used. It has {quoted([*counts])}."
+            )
+        levels = (first, *(level for level in counts if level != first))
+        return cls(named.name, named.label, named.missing, levels, max(counts, key=counts.__getitem__))
+
+    @property
+    def terms(self) -> list[str]:
+        return [f"{self.name}={level}" for level in self.levels[1:]]
+
+    @property
+    def axis_title(self) -> str:
+        return self.title
+
+    def show(self, value: str) -> str:
+        return value
+
+    def positions(self, labels: Labels) -> Array:
+        """Each row's place in `levels`: -1 where it is missing or is not one of them."""
+        # An identifier column has too many levels to compare one by one, and cannot be this category anyway.
+        matcher = match if len(labels.levels) <= 10 * MOST_LEVELS else lambda level, _: level
+        place = {level: index for index, level in enumerate(self.levels)}
+        return labels.per_row([place.get(matcher(level, place), -1) for level in labels.levels], -1)
+
+    def expand(self, positions: Array) -> list[Array]:
+        return [positions == index for index in range(1, len(self.levels))]
+
+
+Predictor = Numeric | Category
+
+
+def spline_knots(
+    name: str, values: Array, quantiles: tuple[float, ...] = KNOT_QUANTILES
+) -> tuple[float, ...]:
+    knots = np.quantile(values, quantiles)
+    if not (np.diff(knots) > 0).all():
+        raise InputError(
+            f"“{name}” has too few different values for a spline. Enter it as a line or a category."
+        )
+    return tuple(knots.tolist())
+
+
+def spline_terms(values: Array, knots: tuple[float, ...]) -> list[Array]:
+    """The curved terms of a restricted cubic spline: cubic between the knots, straight beyond them."""
+    if not knots:
+        return []
+    *inner, penultimate, last = knots
+    width, gap = last - knots[0], last - penultimate
+
+    def cube(knot: float) -> Array:
+        beyond = np.maximum(values - knot, 0.0)
+        return beyond * beyond * beyond / width**2
+
+    from_penultimate, from_last = cube(penultimate), cube(last)
+    return [
+        cube(knot) - from_penultimate * ((last - knot) / gap) + from_last * ((penultimate - knot) / gap)
+        for knot in inner
+    ]

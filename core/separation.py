@@ -1,0 +1,86 @@
+"""Separation: a direction in which the weights can grow for ever while no row's loss rises.
+
+It is declared only on proof, by exhibiting that direction, so a strong but finite effect is never taken for it.
+"""
+
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+from .newton import Point, newton
+from .objective import Objective
+
+# Newton adds about 1 to a separated row's margin at each step, and most finite fits are done by this step.
+FIRST_CHECK = 8
+# A row with a margin above this may be on its way to infinity; the others are on the dividing line.
+SURE_MARGIN = 5.0
+MOST_COLUMNS_TO_PRUNE = 12
+
+
+def separating_direction(objective: Objective, weights: Array) -> Array | None:
+    """The part of `weights` that leaves the unsure rows alone, if it moves no row the wrong way."""
+    gram = np.diag(objective.penalty)
+    for block in objective.blocks:
+        rows = block.folded()
+        unsure = rows.terms[:, rows.margins(weights) < SURE_MARGIN]
+        gram += unsure @ unsure.T / objective.n
+    spreads, axes = np.linalg.eigh(gram)
+    free = axes[:, spreads <= 1e-13 * spreads[-1]]
+    if not free.size:
+        return None
+    direction = free @ (weights @ free)
+    margins = objective.margins(direction)
+    return direction if margins.max() > 1.0 and margins.min() > -1e-9 else None
+
+
+class Separation(NamedTuple):
+    objective: Objective
+    direction: Array
+
+    def columns(self) -> tuple[list[int], list[int]]:
+        """The columns that each separate alone, and a small set of the others that do so together."""
+        alone = _separate_alone(self.objective)
+        direction = _search(self.objective.without(alone)) if alone else self.direction
+        return alone, [] if direction is None else _fewest_columns(self.objective, direction)
+
+
+def _separate_alone(objective: Objective) -> list[int]:
+    """Columns in which every event lies on one side of some value and every other row on the other."""
+    columns = []
+    for column in np.flatnonzero(objective.scaling.factor):
+        values = objective.X[:, column]
+        events, others = values[objective.y], values[~objective.y]
+        if events.min() >= others.max() or events.max() <= others.min():
+            columns.append(int(column))
+    return columns
+
+
+def _fewest_columns(objective: Objective, direction: Array) -> list[int]:
+    """Add columns, the heaviest in `direction` first, until they separate; then drop those not needed."""
+    sizes = np.abs(direction[1:])
+    ranked = [int(column) for column in np.argsort(-sizes) if sizes[column] > 1e-6 * sizes.max()]
+
+    def separate(columns: list[int]) -> bool:
+        others = sorted(set(range(len(sizes))) - set(columns))
+        return _search(objective.without(others)) is not None
+
+    count = 2
+    while count < len(ranked) and not separate(ranked[:count]):
+        count *= 2
+    needed = ranked[:count]
+    if len(needed) <= MOST_COLUMNS_TO_PRUNE:
+        for column in needed[::-1]:
+            rest = [other for other in needed if other != column]
+            if len(rest) > 1 and separate(rest):
+                needed = rest
+    return sorted(needed)
+
+
+def _search(objective: Objective) -> Array | None:
+    steps = newton(objective, Point.at(objective, np.zeros(objective.n_terms)), tol=1e-7)
+    for weights, _ in islice(steps, FIRST_CHECK, 60):
+        if (direction := separating_direction(objective, weights)) is not None:
+            return direction
+    return None
