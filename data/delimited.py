@@ -139,7 +139,11 @@ def _parse_rectangle(utf8: bytes, separator: str, quoted: bool) -> Grid | None:
 
 
 def _check_quotes(grid: Grid, separator: str) -> None:
-    """Refuse a cell whose line breaks come with a row's worth of separators each: it holds whole rows."""
+    """Refuse quoted cells that hold whole rows: a row's worth of separators for each line break."""
+    if len(grid.columns) == 1 and all(cell.count(separator) > 1 for (cell,) in grid[:SAMPLE_ROWS].rows()):
+        raise FileError(
+            "Each row is one cell in quotation marks. Split the rows into columns and save again."
+        )
     per_row = len(grid.columns) - 1 if grid.lengths is None else int(np.median(grid.lengths)) - 1
     for cells in grid.columns:
         broken = np.flatnonzero(pc.match_substring_regex(cells, "[\r\n]").to_numpy())

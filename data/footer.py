@@ -17,7 +17,8 @@ SUMMARY = re.compile(
     r"|std|stdev|min|max|count|итого|всего|合计|合計|总计|總計|합계)\b(?P<rest>.*)",
     re.IGNORECASE,
 )
-PROSE = re.compile(r"[*#†‡`(©]|.*[^0-9][:=]|\S+ \S+ \S")
+MARKED_NOTE = re.compile(r"[*#†‡`(©]|.*[^0-9][:=]")
+ALSO_NAMES = ("min", "max")
 
 
 def find_footer(body: Grid, head: Head, totals_row: bool | None) -> tuple[list[int], list[int]]:
@@ -30,7 +31,7 @@ def find_footer(body: Grid, head: Head, totals_row: bool | None) -> tuple[list[i
         if _is_note(row, body[: end + 1], head):
             notes.insert(0, number)
         elif (totals_row and not totals) or (
-            totals_row is not False and _is_total(row, body[: end + 1], head)
+            totals_row is not False and _is_total(row, body[: end + 1], head, bool(totals))
         ):
             totals.insert(0, number)
         else:
@@ -43,28 +44,32 @@ def _is_note(row: Row, body: Grid, head: Head) -> bool:
     column, text = next((column, cell) for column, cell in enumerate(row) if cell)
     if not head.is_word(text) or (SUMMARY.fullmatch(text) and any(map(head.is_number, row))):
         return False
-    filled = sum(map(bool, row))
     set_apart = body.row_numbers[-1] > body.row_numbers[-2] + 1
-    if filled == 1 < len(row):
-        is_note = bool(PROSE.match(text)) or set_apart or (head.numeric[column] and " " in text)
+    has_phrases = any(" " in cell and cell != text for cell in head.columns[column][1:] if head.is_word(cell))
+    is_prose = MARKED_NOTE.match(text) or (text.count(" ") > 1 and (head.numeric[column] or not has_phrases))
+    if sum(map(bool, row)) == 1 < len(row):
+        is_note = is_prose or set_apart or (head.numeric[column] and " " in text)
     else:
         uneven = body.lengths is not None and body.lengths[-1] != body.lengths[0]
         measured = any(map(head.is_number, head.over_numbers(row))) and not text.endswith(":")
-        is_note = bool(PROSE.match(text)) and not measured and (set_apart or uneven or head.numeric[column])
+        is_note = is_prose and not measured and (set_apart or uneven or head.numeric[column])
     return bool(is_note) and not _recurs(text, body.columns[column])
 
 
-def _is_total(row: Row, body: Grid, head: Head) -> bool:
+def _is_total(row: Row, body: Grid, head: Head, among_totals: bool) -> bool:
     """Whether `row`, the last of `body`, sums up the others. "Total" can also be a kind of operation."""
     words = [(column, cell) for column, cell in enumerate(row) if head.is_word(cell)]
     if not words:
-        return "" in row and _count_sums(row, body) >= 2
+        return "" in row and _count_sums(row, body) >= max(2, 0.7 * sum(map(head.is_number, row)))
     column, label = words[0]
     summary = SUMMARY.fullmatch(label)
     if not summary or _recurs(label, body.columns[column]):
         return False
     if head.numeric[column] or _count_sums(row, body):
         return True
+    if label.lower() in ALSO_NAMES:
+        labels = trim(body.columns[column][-5:]).to_pylist()
+        return len(words) == 1 and (among_totals or any(map(SUMMARY.fullmatch, labels[:-1])))
     if len(words) > 1 or not re.fullmatch(r"\W*|\s*\(.*\):?", summary["rest"]):
         return False
     if head.is_categorical(column, start=1) and "" not in row:

@@ -1,8 +1,10 @@
 """A file's cells as text: what a text file and a workbook both become."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +14,7 @@ from numpy.typing import NDArray
 from .limits import MAX_BYTES, check_columns, check_rectangle
 
 PADDING = " \t\r\n\0\x1a\u00a0\u2009\u202f\u200b\u3000\ufeff"
-CELLS_PER_BATCH = 200_000
+ROWS_PER_BATCH = 2_000
 
 
 @dataclass(frozen=True)
@@ -65,25 +67,19 @@ def is_blank(cells: pa.ChunkedArray) -> bool:
     return not any(pc.any(pc.not_equal(trim(part), "")).as_py() for part in (cells[:1], cells))
 
 
-def grid_from_rows(rows: Iterable[Sequence[str]], first_row: int = 1) -> Grid:
+def grid_from_rows(rows: Iterable[Sequence[str]]) -> Grid:
     """Pack rows of any length into columns, a batch at a time so that few Python strings are alive."""
     chunks: list[list[pa.Array]] = []
-    lengths: list[int] = []
-    for batch in _batches(iter(rows)):
-        height = len(lengths)
-        lengths.extend(map(len, batch))
-        width = max(len(chunks), *lengths[height:])
+    numbers, lengths = array("q"), array("q")
+    numbered = filter(itemgetter(1), enumerate(rows, 1))
+    while taken := list(islice(numbered, ROWS_PER_BATCH)):
+        batch = [row for _, row in taken]
+        width = max(len(chunks), *map(len, batch))
         check_columns(width)
-        check_rectangle(len(lengths), width, MAX_BYTES // 2)
-        chunks += [[pa.repeat("", height)] for _ in range(width - len(chunks))]
+        check_rectangle(len(numbers) + len(batch), width, MAX_BYTES // 2)
+        chunks += [[pa.repeat("", len(numbers))] for _ in range(width - len(chunks))]
         for column, cells in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
             column.append(pa.array(cells or [""] * len(batch), pa.string()))
-    columns = [pa.chunked_array(column) for column in chunks]
-    return Grid(columns, np.arange(len(lengths)) + first_row, np.array(lengths))
-
-
-def _batches(rows: Iterator[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
-    size = 100
-    while batch := list(islice(rows, size)):
-        yield batch
-        size = CELLS_PER_BATCH // max(10, *map(len, batch))
+        numbers.extend(map(itemgetter(0), taken))
+        lengths.extend(map(len, batch))
+    return Grid([pa.chunked_array(column) for column in chunks], np.array(numbers), np.array(lengths))

@@ -10,6 +10,8 @@ from .options import DASHES, FileError
 
 HEAD_ROWS = 100
 REMARK = re.compile(r"#|```|sep=|.*:$")
+DATE = re.compile(r"[0-9]+[-/.][0-9]+[-/.][0-9]+")
+CENSORED = re.compile("[<>≤≥]")
 UNIT = re.compile(
     r"[(\[].*[)\]]|.*[^\W\d][^/]*/.+|0/1|.*[0-9] ?= ?\w.*|%|‰|°.?|[kmµμunpcdf]?(g|l|m|s|mol|pa|m2|m²)"
     r"|mm ?hg|bpm|i?u|lbs?|in|ft|kcal|y|yrs?|years?|months?|weeks?|days?|h|hours?|min|units?|points?|score",
@@ -91,22 +93,20 @@ class Head:
     def _outranks(self, position: int, best: int) -> bool:
         """Whether a row is a likelier header than `best` above it, which is then a remark or group names."""
         row, above = self.rows[position], self.rows[best]
-        is_remark = bool(REMARK.match(next(filter(None, above))))
+        is_remark = bool(REMARK.match(next(filter(None, above)))) or any(map(DATE.match, above))
         over_numbers = self.over_numbers(row)
-        if not (over_numbers or is_remark) or row == above:
-            return False
-        if not all(map(self.is_word, over_numbers[1:])) or any(map(self.is_number, row)):
-            return False
-        if any(re.match("[<>≤≥]", cell) for cell in over_numbers) or self._recurring(position):
-            return False
-        if over_numbers and not any(map(self.is_word, over_numbers)):
-            return False
-        if position == best + 1 and not is_remark and self._names_units(row):
+        could_be_names = (
+            not any(map(self.is_number, row))
+            and all(map(self.is_word, over_numbers[1:]))  # the first column may have no name
+            and (any(map(self.is_word, over_numbers)) if over_numbers else is_remark)
+            and not any(map(CENSORED.match, over_numbers))
+            and row != above
+            and not self._recurring(position)
+        )
+        if not could_be_names or (position == best + 1 and not is_remark and self._names_units(row)):
             return False
         names, names_above = (len(set(filter(self.is_word, cells))) for cells in (row, above))
-        set_apart = self.row_numbers[position] > self.row_numbers[position - 1] + 1
-        if len(row) == 1:
-            set_apart = position == best + 1 and set_apart
+        set_apart = self.row_numbers[position] > self.row_numbers[position - 1] + 1 and position <= best + 2
         return names > names_above or (names == names_above and (is_remark or set_apart))
 
     def _recurring(self, position: int) -> list[str]:
@@ -147,7 +147,7 @@ class Head:
         """Whether a cell is a word unlike those below it: over numbers, categories or codes like P001."""
         cell = self.rows[position][column]
         below = [other for other in self.columns[column][position + 1 :] if other not in self.missing]
-        if not self.is_word(cell) or cell in below or not below or re.match("[<>≤≥]", cell):
+        if not self.is_word(cell) or cell in below or not below or CENSORED.match(cell):
             return False
         over_codes = all(re.search("[0-9]", other) for other in below) and not re.search("[0-9]", cell)
         return self.numeric[column] or over_codes or self.is_categorical(column, position + 1)
@@ -160,7 +160,7 @@ class Head:
         return min(below) - spread <= value <= max(below) + spread
 
     def holds_units(self, position: int) -> bool:
-        """Whether the row under the header gives units or descriptions, not a first patient."""
+        """Whether the row under the header gives units or more of the names, not a first patient."""
         if position + 1 >= len(self.rows) or any(map(self.is_number, self.rows[position])):
             return False
         row = self.rows[position]
@@ -169,9 +169,17 @@ class Head:
         if all(re.fullmatch("[-=:+]*", cell) for cell in row):
             return True  # a ruled line
         over_numbers = self.over_numbers(row)
-        words = {cell for cell in over_numbers if self.is_word(cell) and not re.match("[<>≤≥]", cell)}
+        words = {cell for cell in over_numbers if self.is_word(cell) and not CENSORED.match(cell)}
         describes = len(words) == len(over_numbers) >= 3
-        return (self._names_units(row) or describes) and not self._recurring(position)
+        names_above = self.over_numbers(self.rows[position - 1])
+        completes_names = any(
+            not name and cell in words for name, cell in zip(names_above, over_numbers, strict=True)
+        )
+        has_identifier = any(
+            re.fullmatch(r"[A-Za-z]+[-_]?[0-9]+", cell) and not UNIT.fullmatch(cell) for cell in row[:1]
+        )
+        is_patient = has_identifier or self._recurring(position)
+        return (self._names_units(row) or describes or completes_names) and not is_patient
 
     def _names_units(self, row: Row) -> bool:
         words = list(filter(self.is_word, self.over_numbers(row)))

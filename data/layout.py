@@ -42,8 +42,12 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if not len(body):
         raise FileError("The file has column names but no rows of data under them.")
     units: Row = head.rows[bool(header_row)] if has_units else blank_row
+    if has_units and header_row:
+        header, units = _join_split_names(header, units)
     if has_units:
-        decisions.append(f"Row {head.row_numbers[bool(header_row)]:,} is read as units, not as a patient.")
+        decisions.append(
+            f"Row {head.row_numbers[bool(header_row)]:,} is read as units or names, not as a patient."
+        )
 
     notes, totals = find_footer(body, head, options.totals_row)
     _tell(decisions, totals, "Left out {}: totals or other summaries.")
@@ -98,6 +102,19 @@ def _leading_remarks(grid: Grid) -> int:
     """How many "# ..." rows open the file, less the last, which may be the header. There can be hundreds."""
     remarks = pc.match_substring_regex(grid.columns[0][:10_000], "^#+ |^##")
     return max(pc.index(remarks, False).as_py() - 1, 0)
+
+
+def _join_split_names(header: Row, below: Row) -> tuple[Row, Row]:
+    """Names and units. Where "BP" spans two cells with "sys" and "dia" below, they are names, not units."""
+    names, units = list(header), list(below)
+    owner = 0
+    for position, name in enumerate(header):
+        if name:
+            owner = position
+        elif below[position].strip("-"):
+            for part in (owner, position):
+                names[part], units[part] = f"{header[owner]} {below[part]}".strip(), ""
+    return names, units
 
 
 def _has_row_names(body: Grid, width: int) -> bool:
