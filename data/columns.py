@@ -67,7 +67,9 @@ def _plain_numbers(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> C
     if not all(first) or len(marks | {options.decimal} - {None}) > 1:
         return None
     seen = []
-    numbers = None if any(map(is_number, options.missing or ())) else _cast(cells, marks)
+    # Looking for missing values costs more than the cast, so a column that starts without any skips it.
+    looks_complete = not any(map(is_number, options.missing or ())) and _cast(cells[:1000], marks) is not None
+    numbers = _cast(cells, marks) if looks_complete else None
     if numbers is None:
         absent = pc.is_in(cells, pa.array(missing))
         seen = cells.filter(absent).unique().to_pylist()
