@@ -19,9 +19,9 @@ def gradient_descent(
 
 
 def stochastic_descent(
-    objective: Objective, rate: float, batch_size: int, seed: int | None, start: Array
+    objective: Objective, rate: float, per_pass: int, seed: int | None, start: Array
 ) -> Iterator[Array]:
-    """Gradient descent on shuffled batches, pass after pass.
+    """Gradient descent on the rows shuffled into `per_pass` batches, pass after pass.
 
     At a fixed rate the weights would jitter round the optimum for ever, so the rate is halved after any
     pass that fails to lower the loss.
@@ -29,7 +29,7 @@ def stochastic_descent(
     random = np.random.default_rng(seed)
     loss = objective.loss(start)
     while True:
-        for weights in gradient_descent(objective, rate, objective.batches(batch_size, random), start):
+        for weights in gradient_descent(objective, rate, objective.batches(per_pass, random), start):
             yield weights
         start, previous, loss = weights, loss, objective.loss(weights)
         if loss > previous:

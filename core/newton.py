@@ -41,13 +41,16 @@ def newton(
     `along` confines the steps to the span of its columns.
     """
     exact = exact or (objective.is_convex and len(objective.y) * objective.n_terms**2 <= CHEAP_HESSIAN)
-    previous_size, corrections = 0.0, 0
-    while (step := _newton_step(point, along)) is not None:
+    previous_size, previous_shrinkage, corrections = 0.0, 1.0, 0
+    while True:
+        step = _newton_step(point, along)
         target = point.weights + step
         size = _largest(step) / max(1.0, _largest(target) / 100)
         shrinkage = min(size / previous_size, 1.0) if previous_size else 1.0
         # Steps shrink at least geometrically near the optimum, so the next one would be size * shrinkage.
-        if size * shrinkage < tol and size < (10_000 if exact else 300) * tol and not point.is_rough:
+        # A corrected Hessian is uneven, so one good step is not trusted.
+        remaining = size * (shrinkage if exact else max(shrinkage, previous_shrinkage))
+        if remaining < tol and size < (10_000 if exact else 300) * tol and not point.is_rough:
             yield target, True
             return
         is_long = -point.gradient.dot(step) > LONG_STEP**2 * point.hessian[0, 0]
@@ -56,7 +59,8 @@ def newton(
         else:
             is_far = objective.is_convex and size * shrinkage**2 > 10 * tol
             move, corrections = _roughly_corrected if is_far else _corrected, corrections + 1
-        point, previous_size = _line_search(objective, point, step, move, is_long), size
+        point = _line_search(objective, point, step, move, is_long)
+        previous_size, previous_shrinkage = size, shrinkage
         yield point.weights, False
 
 
@@ -79,22 +83,24 @@ def _patience(objective: Objective) -> int:
     return 2 if objective.is_convex else 20
 
 
-def _newton_step(point: Point, along: Array | None) -> Array | None:
-    """None when the curvature has vanished in some direction."""
+def _newton_step(point: Point, along: Array | None) -> Array:
+    gradient, hessian = point.gradient, point.hessian
+    if along is not None:
+        gradient, hessian = gradient @ along, along.T @ hessian @ along
     try:
-        if along is None:
-            step = np.linalg.solve(point.hessian, -point.gradient)
-        else:
-            step = along @ np.linalg.solve(along.T @ point.hessian @ along, -point.gradient @ along)
+        step = np.linalg.solve(hessian, -gradient)
     except np.linalg.LinAlgError:
-        return None
-    return step if math.isfinite(step.dot(step)) else None
+        step = gradient
+    if not -math.inf < step.dot(gradient) < 0:
+        # Rows far out on the sigmoid have no curvature left. A trace of it still points the way downhill.
+        step = np.linalg.solve(hessian + (1e-12 * hessian.trace() + 1e-30) * np.eye(len(hessian)), -gradient)
+    return step if along is None else along @ step
 
 
 def _line_search(objective: Objective, old: Point, step: Array, move: Move, is_long: bool) -> Point:
     """Take the step, halving it until the loss does not rise."""
     if not objective.is_convex:
-        step = _shortened(objective, old.weights, step)
+        step = _shortened(objective, old.weights, _restrained(objective, old.weights, step))
     new = move(objective, old, step)
     # The slope at the far end is free and nearly always settles it, which saves a logarithm per row:
     # a convex loss still falling there has fallen all the way, and over a short step it is a parabola.
@@ -106,12 +112,22 @@ def _line_search(objective: Objective, old: Point, step: Array, move: Move, is_l
     return new
 
 
+def _restrained(objective: Objective, weights: Array, step: Array) -> Array:
+    """Firth's penalty cannot be computed once a term's rows have lost their curvature, so none may leap there."""
+    before, change = np.abs(objective.margins(weights)), np.abs(objective.margins(step))
+    return step / max(1.0, float((change / (4.0 + before)).max()))
+
+
 def _shortened(objective: Objective, weights: Array, step: Array) -> Array:
-    ceiling = objective.loss(weights) + LOSS_ROUNDING
-    for _ in range(60):
-        if objective.loss(weights + step) <= ceiling:
+    """The step, if it lowers the loss. Otherwise the best of its half, its quarter and so on."""
+    ceiling, loss = objective.loss(weights) + LOSS_ROUNDING, objective.loss(weights + step)
+    if loss <= ceiling:
+        return step
+    for _ in range(150):
+        halved = objective.loss(weights + step / 2)
+        if loss <= ceiling and not halved < loss:
             break
-        step = step / 2
+        step, loss = step / 2, halved
     return step
 
 

@@ -72,6 +72,12 @@ class Objective:
     def without(self, columns: list[int]) -> "Objective":
         return replace(self, scaling=self.scaling.without(columns))
 
+    def rows(self, chosen: slice | Array) -> FoldedRows:
+        if self.copy:
+            return self.folded.take(chosen)
+        counts = None if self.counts is None else self.counts[chosen]
+        return FoldedRows.of(self.X[chosen], 2.0 * self.y[chosen] - 1.0, counts, self.scaling)
+
     def margins(self, weights: Array) -> Array:
         return np.concatenate([block.margins(weights) for block in self.blocks])
 
@@ -107,9 +113,9 @@ class Objective:
             curvature += scaled.dot(scaled.T)
         return self.penalty * weights - pull / self.n, self._penalty_matrix + curvature / self.n
 
-    def batches(self, size: int, random: np.random.Generator) -> Iterator[FoldedRows]:
-        """One pass over the rows in random order. Each batch is counted up to stand for all the rows."""
+    def batches(self, count: int, random: np.random.Generator) -> Iterator[FoldedRows]:
+        """One pass over the rows in random order, in even batches, each counted up to stand for all the rows."""
         rows = len(self.y)
         shuffled = self.folded.take(random.permutation(rows))
-        shuffled.counts = counted(np.full(rows, rows / min(size, rows)), shuffled.counts)
-        return (shuffled.take(slice(start, start + size)) for start in range(0, rows, size))
+        shuffled.counts = counted(np.full(rows, float(count)), shuffled.counts)
+        return (shuffled.take(slice(rows * at // count, rows * (at + 1) // count)) for at in range(count))

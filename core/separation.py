@@ -8,31 +8,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, row_blocks
 from .newton import Point, newton
 from .objective import Objective
+from .redundancy import is_full_rank
 
 # Newton adds about 1 to a separated row's margin at each step, and most finite fits are done by this step.
 FIRST_CHECK = 8
+# By this step only rows whose loss has underflowed can be in the way: separation, as far as floats can tell.
+STUCK = 50
 # A row with a margin above this may be on its way to infinity; the others are on the dividing line.
 SURE_MARGIN = 5.0
 MOST_COLUMNS_TO_PRUNE = 12
 
 
-def separating_direction(objective: Objective, weights: Array) -> Array | None:
-    """The part of `weights` that leaves the unsure rows alone, if it moves no row the wrong way."""
-    gram = np.diag(objective.penalty)
-    for block in objective.blocks:
-        rows = block.folded()
-        unsure = rows.terms[:, rows.margins(weights) < SURE_MARGIN]
-        gram += unsure @ unsure.T / objective.n
-    spreads, axes = np.linalg.eigh(gram)
-    free = axes[:, spreads <= 1e-13 * spreads[-1]]
-    if not free.size:
+def separating_direction(objective: Objective, weights: Array, is_stuck: bool) -> Array | None:
+    """The part of `weights` that leaves the unsure rows alone, if it moves no other row the wrong way."""
+    if is_full_rank(_unsure_gram_of_a_few(objective, weights), negligible=1e-6):
         return None
-    direction = free @ (weights @ free)
-    margins = objective.margins(direction)
-    return direction if margins.max() > 1.0 and margins.min() > -1e-9 else None
+    gram, pinned = np.diag(objective.penalty), objective.margins(weights) < SURE_MARGIN
+    for _ in range(objective.n_terms):
+        rows = np.flatnonzero(pinned)
+        for block in row_blocks(len(rows), objective.n_terms):
+            terms = objective.rows(rows[block]).terms
+            gram += terms @ terms.T / objective.n
+        spreads, axes = np.linalg.eigh(gram)
+        free = axes[:, spreads <= 1e-13 * spreads[-1]]
+        direction = free @ (weights @ free)
+        margins = objective.margins(direction)
+        if not margins.max() > 1.0:
+            break
+        # A row that this direction harms is on the dividing line too, however sure it looked.
+        pinned = margins < -1e-9
+        if is_stuck or not pinned.any():
+            return direction
+    return None
+
+
+def _unsure_gram_of_a_few(objective: Objective, weights: Array) -> Array:
+    """Nearly always, a few unsure rows already pin down every direction, and the rest need not be read."""
+    few = objective.rows(slice(None, None, len(objective.y) // (40 + 5 * objective.n_terms) | 1))
+    unsure = few.terms * (few.margins(weights) < SURE_MARGIN)
+    return unsure @ unsure.T + np.diag(objective.penalty)
 
 
 class Separation(NamedTuple):
@@ -44,6 +61,14 @@ class Separation(NamedTuple):
         alone = _separate_alone(self.objective)
         direction = _search(self.objective.without(alone)) if alone else self.direction
         return alone, [] if direction is None else _fewest_columns(self.objective, direction)
+
+
+def check(objective: Objective, weights: Array, iteration: int, is_last: bool) -> Separation | None:
+    """After a Newton step. The last is always checked: one long step can leave no gradient to go on."""
+    if not is_last and iteration < FIRST_CHECK:
+        return None
+    direction = separating_direction(objective, weights, is_stuck=iteration >= STUCK)
+    return None if direction is None else Separation(objective, direction)
 
 
 def _separate_alone(objective: Objective) -> list[int]:
@@ -80,7 +105,7 @@ def _fewest_columns(objective: Objective, direction: Array) -> list[int]:
 
 def _search(objective: Objective) -> Array | None:
     steps = newton(objective, Point.at(objective, np.zeros(objective.n_terms)), tol=1e-7)
-    for weights, _ in islice(steps, FIRST_CHECK, 60):
-        if (direction := separating_direction(objective, weights)) is not None:
-            return direction
+    for iteration, (weights, converged) in enumerate(islice(steps, 60), 1):
+        if separation := check(objective, weights, iteration, converged):
+            return separation.direction
     return None

@@ -15,7 +15,7 @@ from .inputs import locate_bad_cell
 from .newton import Point, newton
 from .objective import Objective
 from .opening import NotFiniteError, average_risk, open_problem
-from .separation import FIRST_CHECK, Separation, separating_direction
+from .separation import Separation, check
 from .settings import Settings
 
 # Only a run that has blown up gets here; it is stopped before the numbers overflow.
@@ -70,9 +70,10 @@ def descent_steps(objective: Objective, settings: Settings, start: Array) -> tup
     """The endless iterates of a gradient solver, and how many of them make one pass over the rows."""
     if settings.solver == "batch":
         return gradient_descent(objective, settings.learning_rate, repeat(None), start), 1
-    size = 1 if settings.solver == "sgd" else settings.batch_size
-    steps = stochastic_descent(objective, settings.learning_rate, size, settings.random_state, start)
-    return steps, math.ceil(len(objective.y) / size)
+    per_pass = math.ceil(len(objective.y) / (1 if settings.solver == "sgd" else settings.batch_size))
+    return stochastic_descent(
+        objective, settings.learning_rate, per_pass, settings.random_state, start
+    ), per_pass
 
 
 def _run_newton(objective: Objective, point: Point, settings: Settings, watch: Watcher | None) -> Solution:
@@ -81,15 +82,12 @@ def _run_newton(objective: Objective, point: Point, settings: Settings, watch: W
     if watch:
         history.record(0, objective.loss(weights))
     steps = islice(newton(objective, point, settings.tolerance), settings.iterations)
-    for iteration, (weights, converged) in enumerate(steps, 1):  # noqa: B007
+    for iteration, (weights, converged) in enumerate(steps, 1):
         if watch:
             history.record(iteration, objective.loss(weights))
             watch(history, iteration)
-        if can_separate and iteration >= FIRST_CHECK and not converged:
-            direction = separating_direction(objective, weights)
-            if direction is not None:
-                separation = Separation(objective, direction)
-                return Solution(objective, weights, iteration, False, history, separation=separation)
+        if can_separate and (separation := check(objective, weights, iteration, converged)):
+            return Solution(objective, weights, iteration, False, history, separation=separation)
     return Solution(objective, weights, iteration, converged, history)
 
 

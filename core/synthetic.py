@@ -102,7 +102,7 @@ def _logits(
         raise InputError(f"There is no coefficient {quoted(unknown)}. There are {quoted([*usual])}.")
     truth = {**usual, **(changes or {})}
     intercept, *slopes = truth.values()
-    logits = np.full(len(terms[0]), intercept)
+    logits = np.full(len(terms[0]), float(intercept))
     for slope, term in zip(slopes, terms, strict=True):
         logits += slope * term
     if prevalence is not None:

@@ -1,0 +1,113 @@
+"""The bootstrap, `evaluate` and scoring, beside the usual libraries. Run: python -m benchmarks.validation"""
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy.special import expit
+from sklearn import linear_model, metrics
+from sklearn.preprocessing import scale
+
+from benchmarks.problems import as_table, mixed_columns
+from benchmarks.timing import duration, header, peak_bytes, row, seconds
+from logitlab.core import bootstrap, evaluate, fit, synthetic
+
+
+def scikit_fit(X, y):
+    return linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky").fit(X, y)
+
+
+def scikit_loop(X, y, resamples):
+    """The optimism in AUC, calibration slope and Brier score. The slope on a resample's own rows is 1."""
+    X, random, optimism = scale(X), np.random.default_rng(0), []
+    for _ in range(resamples):
+        drawn = random.integers(len(y), size=len(y))
+        logits = scikit_fit(X[drawn], y[drawn]).decision_function(X)
+        risks = expit(logits)
+        optimism.append(
+            [
+                metrics.roc_auc_score(y[drawn], risks[drawn]) - metrics.roc_auc_score(y, risks),
+                1 - scikit_fit(logits[:, None], y).coef_[0, 0],
+                metrics.brier_score_loss(y[drawn], risks[drawn]) - metrics.brier_score_loss(y, risks),
+            ]
+        )
+    return np.mean(optimism, axis=0)
+
+
+def fitted(X, y):
+    table = pd.DataFrame(as_table(X, y))
+    return fit(table, "y", list(table)[:-1]), table
+
+
+def compare(label, ours, theirs):
+    mine, peer = seconds(ours), seconds(theirs, budget=1, at_least=1)
+    row(label, duration(mine), duration(peer), f"{peer / mine:.1f}×", f"{peak_bytes(ours) / 1e6:.0f} MB")
+
+
+def bootstraps(rows, columns, resamples):
+    X, y = mixed_columns(rows, columns, seed=21)
+    model, table = fitted(X, y)
+    label = f"`bootstrap`, {resamples} resamples of {rows:,} × {columns}, against a scikit-learn loop"
+    compare(label, lambda: bootstrap(model, table, resamples), lambda: scikit_loop(X, y, resamples))
+
+
+def evaluation(rows):
+    X, y = mixed_columns(rows, 4, seed=22)
+    (model, table), peer = fitted(X, y), scikit_fit(X, y)
+
+    def ours():
+        result = evaluate(model, table)
+        curves = result.ranking.roc(), result.ranking.precision_recall()
+        return (
+            curves,
+            result.auc_ci,
+            result.brier,
+            result.log_loss,
+            result.calibration_slope,
+            result.confusion(),
+        )
+
+    def theirs():
+        logits = peer.decision_function(X)
+        risks = expit(logits)
+        calls = (
+            metrics.roc_curve,
+            metrics.precision_recall_curve,
+            metrics.roc_auc_score,
+            metrics.brier_score_loss,
+            metrics.log_loss,
+        )
+        return (
+            [call(y, risks) for call in calls],
+            scikit_fit(logits[:, None], y),
+            metrics.confusion_matrix(y, risks >= 0.5),
+        )
+
+    compare(f"`evaluate`, {rows:,} rows, against scikit-learn's metrics", ours, theirs)
+
+
+def scoring(rows):
+    people = pd.DataFrame(synthetic.realistic(rows))
+    training = people[:5000]
+    model = fit(training, "diabetes", ["age", "sex", "bmi", "glucose"])
+    peer = sm.GLM.from_formula(
+        "diabetes ~ age + sex + bmi + glucose", training, family=sm.families.Binomial()
+    ).fit()
+    label = f"`predict` with intervals, {rows:,} patients, against statsmodels' `get_prediction`"
+    compare(
+        f"{label} on a table", lambda: model.predict(people), lambda: peer.get_prediction(people).conf_int()
+    )
+    matrix = np.column_stack([np.ones(rows), people["sex"] == "Male", people[["age", "bmi", "glucose"]]])
+    compare(
+        f"{label} on a ready matrix",
+        lambda: model.predict(people),
+        lambda: peer.get_prediction(matrix, transform=False).conf_int(),
+    )
+
+
+if __name__ == "__main__":
+    header("Work", "Logit Lab", "Peer", "Ratio", "Our peak memory")
+    for shape in [(768, 8, 500), (6_000, 10, 500), (2_000, 30, 500), (200_000, 6, 20)]:
+        bootstraps(*shape)
+    for size in (2_000, 1_000_000):
+        evaluation(size)
+    scoring(1_000_000)
