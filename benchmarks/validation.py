@@ -93,13 +93,13 @@ def scoring(rows):
         "diabetes ~ age + sex + bmi + glucose", training, family=sm.families.Binomial()
     ).fit()
     label = f"`predict` with intervals, {rows:,} patients, against statsmodels' `get_prediction`"
+    compare(f"{label}: sex as text", lambda: model.predict(people), lambda: peer.get_prediction(people).conf_int())
+    coded = people.assign(sex=(people["sex"] == "Male") * 1.0).astype(float)
+    numeric = fit(coded[:5000], "diabetes", ["age", "sex", "bmi", "glucose"])
+    matrix = np.column_stack([np.ones(rows), coded[["sex", "age", "bmi", "glucose"]]])
     compare(
-        f"{label} on a table", lambda: model.predict(people), lambda: peer.get_prediction(people).conf_int()
-    )
-    matrix = np.column_stack([np.ones(rows), people["sex"] == "Male", people[["age", "bmi", "glucose"]]])
-    compare(
-        f"{label} on a ready matrix",
-        lambda: model.predict(people),
+        f"{label}: all numbers, the peer given a ready matrix",
+        lambda: numeric.predict(coded),
         lambda: peer.get_prediction(matrix, transform=False).conf_int(),
     )
 

@@ -15,10 +15,10 @@ from .arrays import Array
 LARGEST_MARGIN = 80.0
 
 
-def sigmoid(logits: ArrayLike) -> Array:
+def sigmoid(logits: ArrayLike, out: Array | None = None) -> Array:
     """1 / (1 + exp(-z)). Where exp overflows to infinity the quotient is 0, which is the right answer."""
     with np.errstate(over="ignore", under="ignore"):
-        return 1.0 / (1.0 + np.exp(-np.asarray(logits, dtype=float)))
+        return np.divide(1.0, 1.0 + np.exp(-np.asarray(logits, dtype=float)), out=out)
 
 
 def log_odds(probability: ArrayLike) -> Array:

@@ -203,12 +203,13 @@ class Model:
         """The five numeric fields of `Scores`."""
         results = np.empty((5, len(values[0])))
         with np.errstate(all="ignore"):
-            for rows in row_blocks(len(values[0]), 2 * len(self.weights)):
+            for rows in row_blocks(len(values[0]), 4 * len(self.weights)):
                 design = self.design([column[rows] for column in values])
                 logit, se = self._logits(design), self.standard_errors(design)
+                half_width = Z95 * se
                 results[0, rows], results[1, rows] = logit, se
-                for place, shifted in enumerate((logit, logit - Z95 * se, logit + Z95 * se), 2):
-                    results[place, rows] = sigmoid(shifted)
+                for place, shifted in enumerate((logit, logit - half_width, logit + half_width), 2):
+                    sigmoid(shifted, out=results[place, rows])
         return results
 
 

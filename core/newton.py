@@ -11,7 +11,7 @@ from .arrays import Array
 from .objective import Objective
 
 # Up to this many multiplications, a fresh Hessian costs less than the bookkeeping to avoid one.
-CHEAP_HESSIAN = 200_000
+CHEAP_HESSIAN = 500_000
 # A step that moves the logits by more than this, root mean square, leaves the old curvature behind.
 LONG_STEP = 0.5
 LOSS_ROUNDING = 1e-13

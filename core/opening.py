@@ -74,8 +74,8 @@ def _sample(X: Array, y: Array, counts: Array | None) -> Subsample | None:
 
     Sampling the classes apart keeps enough events when they are rare or the rows are sorted by outcome.
     """
-    size = max(len(y) // 24, 80 * X.shape[1], 3000)
-    if len(y) < 4 * size:
+    size = max(len(y) // 24, 80 * X.shape[1], 1200)
+    if len(y) < max(4 * size, 8000):
         return None
     classes = [y.nonzero()[0], (~y).nonzero()[0]]
     # An odd stride does not fall into step with rows that alternate.
