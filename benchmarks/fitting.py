@@ -61,10 +61,7 @@ def races(title, problems):
 
 
 def shaped(shapes):
-    return (
-        (f"{rows:,} × {columns}", *mixed_columns(rows, columns, seed=rows % 97 + 1))
-        for rows, columns in shapes
-    )
+    return ((f"{rows:,} × {columns}", *mixed_columns(rows, columns, seed=rows % 97 + 1)) for rows, columns in shapes)
 
 
 def awkward():
@@ -127,9 +124,7 @@ def descent():
     X = np.column_stack(columns)
     ours = seconds(lambda: LogisticRegression(solver="batch", max_iter=10_000, tol=0).fit(X, y))
     plain = seconds(lambda: plain_descent(X, y))
-    print(
-        f"The tutorial's 10,000 steps: {duration(ours)}; a plain loop: {duration(plain)}; {plain / ours:.1f}×"
-    )
+    print(f"The tutorial's 10,000 steps: {duration(ours)}; a plain loop: {duration(plain)}; {plain / ours:.1f}×")
 
 
 if __name__ == "__main__":

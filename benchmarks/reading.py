@@ -38,9 +38,7 @@ def patients(rows):
 
 
 def peak_megabytes(content):
-    probe = subprocess.run(
-        [sys.executable, "-c", MEMORY_PROBE], input=content, capture_output=True, check=True
-    )
+    probe = subprocess.run([sys.executable, "-c", MEMORY_PROBE], input=content, capture_output=True, check=True)
     return int(probe.stdout) / 2**20
 
 

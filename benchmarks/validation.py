@@ -89,9 +89,7 @@ def scoring(rows):
     people = pd.DataFrame(synthetic.realistic(rows))
     training = people[:5000]
     model = fit(training, "diabetes", ["age", "sex", "bmi", "glucose"])
-    peer = sm.GLM.from_formula(
-        "diabetes ~ age + sex + bmi + glucose", training, family=sm.families.Binomial()
-    ).fit()
+    peer = sm.GLM.from_formula("diabetes ~ age + sex + bmi + glucose", training, family=sm.families.Binomial()).fit()
     label = f"`predict` with intervals, {rows:,} patients, against statsmodels' `get_prediction`"
     compare(f"{label}: sex as text", lambda: model.predict(people), lambda: peer.get_prediction(people).conf_int())
     coded = people.assign(sex=(people["sex"] == "Male") * 1.0).astype(float)

@@ -2,11 +2,11 @@
 
 from . import synthetic
 from .cohort import split
+from .effects import odds_ratios
 from .errors import FitWarning, InputError
 from .estimator import LogisticRegression
 from .evaluation import evaluate
 from .fitting import fit
-from .effects import odds_ratios
 from .inference import nonlinearity_test, predictor_tests, profile_intervals
 from .model import Model
 from .recalibration import recalibrate

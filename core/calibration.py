@@ -42,9 +42,7 @@ def in_the_large(logits: Array, y: Array) -> Estimate:
 def intercept_and_slope(logits: Array, y: Array) -> tuple[Estimate, Estimate] | None:
     """From one fit of the outcome on the logit. None if the logits are all equal or separate the outcome."""
     weights, covariance, is_sound = _regress(logits[:, None], y)
-    intercept, slope = (
-        Estimate(float(weights[term]), float(covariance[term, term] ** 0.5)) for term in (0, 1)
-    )
+    intercept, slope = (Estimate(float(weights[term]), float(covariance[term, term] ** 0.5)) for term in (0, 1))
     return (intercept, slope) if is_sound else None
 
 
@@ -52,9 +50,7 @@ def smooth_curve(logits: Array, y: Array) -> Curve:
     """Observed against predicted risk, from a spline in the logit; or at each risk, where there are few."""
     distinct = np.unique(logits[:: len(logits) // 50_000 | 1])
     if len(distinct) < FEWEST_RISKS_FOR_A_CURVE:
-        groups = [
-            Proportion(int(y[rows].sum()), int(rows.sum())) for rows in (logits == each for each in distinct)
-        ]
+        groups = [Proportion(int(y[rows].sum()), int(rows.sum())) for rows in (logits == each for each in distinct)]
         lower, upper = np.array([group.interval for group in groups]).T
         return Curve(sigmoid(distinct), np.array([group.value for group in groups]), lower, upper)
     has_enough = min(y.sum(), (~y).sum()) >= EVENTS_FOR_FOUR_KNOTS
@@ -63,7 +59,8 @@ def smooth_curve(logits: Array, y: Array) -> Curve:
     except InputError:
         knots = ()
     weights, covariance, _ = _regress(np.array([logits, *spline_terms(logits, knots)]).T, y)
-    risks = np.linspace(*np.clip(sigmoid(np.quantile(logits, [0.005, 0.995])), 1e-4, 1 - 1e-4), 100)
+    lowest, highest = np.clip(sigmoid(np.quantile(logits, [0.005, 0.995])), 1e-4, 1 - 1e-4)
+    risks = np.linspace(lowest, highest, 100)
     grid = log_odds(risks)
     design = np.array([np.ones_like(grid), grid, *spline_terms(grid, knots)])
     fitted, se = weights @ design, np.sqrt(np.abs(np.einsum("ij,ij->j", covariance @ design, design)))

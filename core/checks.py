@@ -38,9 +38,7 @@ def column_findings(facts: dict[str, ColumnFacts], description: Description) -> 
             )
         elif share > 0.5:
             findings.append(
-                Finding(
-                    f"“{name}” is empty in {share:.0%} of the rows, and costs all of those.", "drop", name
-                )
+                Finding(f"“{name}” is empty in {share:.0%} of the rows, and costs all of those.", "drop", name)
             )
     return findings
 
@@ -50,9 +48,7 @@ def cohort_findings(table: Table, cohort: Cohort) -> list[Finding]:
     for name, column in cohort.columns.items():
         findings += _rare_levels(name, column) if isinstance(column, Labels) else _missing_codes(name, column)
         findings += _giveaway(name, column, cohort.y)
-    terms = sum(
-        len(column.counts()) - 1 if isinstance(column, Labels) else 1 for column in cohort.columns.values()
-    )
+    terms = sum(len(column.counts()) - 1 if isinstance(column, Labels) else 1 for column in cohort.columns.values())
     if too_few := scarcity(cohort.flow.used, cohort.flow.events, terms):
         findings.append(Finding(f"“{cohort.outcome.name}”: {too_few}", ""))
     return [*findings, *_collinearity(cohort), *_repeated_rows(table)]
@@ -61,8 +57,8 @@ def cohort_findings(table: Table, cohort: Cohort) -> list[Finding]:
 def _rare_levels(name: str, column: Labels) -> Iterator[Finding]:
     if rare := [level for level, count in column.counts().items() if count < RARE_LEVEL_ROWS]:
         yield Finding(
-            f"“{name}” has rare levels, with under {RARE_LEVEL_ROWS} rows each: {quoted(rare)}. They may be typing "
-            "errors, and their effects cannot be estimated.",
+            f"“{name}” has rare levels, with under {RARE_LEVEL_ROWS} rows each: {quoted(rare)}. They may be "
+            "typing errors, and their effects cannot be estimated.",
             "missing",
             name,
             tuple(rare),
@@ -92,8 +88,8 @@ def _missing_codes(name: str, values: Array) -> Iterator[Finding]:
             )
         if is_code:
             yield Finding(
-                f"“{name}” is {text_of(code)} in {len(values) - len(others):,} of the rows, well apart from its other values. "
-                "That looks like a code for a missing value.",
+                f"“{name}” is {text_of(code)} in {len(values) - len(others):,} of the rows, well apart from "
+                "its other values. That looks like a code for a missing value.",
                 "missing",
                 name,
                 (text_of(code),),
@@ -113,8 +109,8 @@ def _giveaway(name: str, column: Column, y: Array) -> Iterator[Finding]:
     beyond_doubt = (column[rarer] > column[~rarer].max()) | (column[rarer] < column[~rarer].min())
     if max(auc, 1 - auc) >= GIVEAWAY_AUC or beyond_doubt.mean() > 0.5:
         yield Finding(
-            f"“{name}” gives the outcome away: alone, it settles most cases (AUC {max(auc, 1 - auc):.2f}). It may be "
-            "part of the outcome's definition, or known only afterwards.",
+            f"“{name}” gives the outcome away: alone, it settles most cases (AUC {max(auc, 1 - auc):.2f}). "
+            "It may be part of the outcome's definition, or known only afterwards.",
             "drop",
             name,
         )
@@ -122,9 +118,7 @@ def _giveaway(name: str, column: Column, y: Array) -> Iterator[Finding]:
 
 def _collinearity(cohort: Cohort) -> Iterator[Finding]:
     stride = len(cohort.y) // 100_000 | 1
-    sampled = {
-        name: column[::stride] for name, column in cohort.columns.items() if not isinstance(column, Labels)
-    }
+    sampled = {name: column[::stride] for name, column in cohort.columns.items() if not isinstance(column, Labels)}
     numbers = {name: values for name, values in sampled.items() if np.ptp(values) > 0}
     if len(numbers) < 2 or len(cohort.y) < 2 * len(numbers):
         return
@@ -134,8 +128,8 @@ def _collinearity(cohort: Cohort) -> Iterator[Finding]:
         worst = int(np.flatnonzero(inflation > 0.999 * inflation.max())[-1])
         closest = int(np.abs(correlation[worst] - np.eye(len(names))[worst]).argmax())
         yield Finding(
-            f"“{names[worst]}” is highly collinear with other predictors, above all “{names[closest]}” (they explain "
-            f"{1 - 1 / inflation[worst]:.0%} of it), so their separate effects are unstable.",
+            f"“{names[worst]}” is highly collinear with other predictors, above all “{names[closest]}” "
+            f"(they explain {1 - 1 / inflation[worst]:.0%} of it), so their separate effects are unstable.",
             "drop",
             names[worst],
         )
@@ -149,15 +143,13 @@ def _repeated_rows(table: Table) -> Iterator[Finding]:
     for column in columns:
         values = as_numbers(column)[0] if holds_numbers(column) else as_labels(column).codes.astype(float)
         bits = (values + 0.0).view(np.uint64)
-        fingerprints += (bits ^ (bits >> np.uint64(31))) * (
-            random.integers(2**63, dtype=np.uint64) | np.uint64(1)
-        )
+        fingerprints += (bits ^ (bits >> np.uint64(31))) * (random.integers(2**63, dtype=np.uint64) | np.uint64(1))
         shares = np.unique(values[:20_000], return_counts=True)[1] / min(rows, 20_000)
         chance_of_a_match *= float(shares @ shares)
     repeats = int(np.count_nonzero(np.diff(np.sort(fingerprints)) == 0))
     if repeats > 50 * chance_of_a_match * rows * rows / 2:
         yield Finding(
-            f"Repeated rows: {repeats:,} of the rows equal an earlier one in every column. Counting a patient twice makes the "
-            "model look more certain than it is.",
+            f"Repeated rows: {repeats:,} of the rows equal an earlier one in every column. Counting a "
+            "patient twice makes the model look more certain than it is.",
             "distinct",
         )

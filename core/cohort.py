@@ -26,16 +26,14 @@ class Description:
     labels: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         names = list(self.predictors)
         if not names:
             raise InputError("Choose at least one predictor.")
         if self.outcome in names:
             raise InputError(f"“{self.outcome}” is the outcome, so it cannot also be a predictor.")
         if len(set(names)) < len(names):
-            raise InputError(
-                f"{quoted(sorted({name for name in names if names.count(name) > 1}))} is listed twice."
-            )
+            raise InputError(f"{quoted(sorted({name for name in names if names.count(name) > 1}))} is listed twice.")
         for argument, allowed in (
             ("categories", names),
             ("splines", names),
@@ -76,9 +74,7 @@ class Filter:
         if self.values:
             return f"{self.name} = {' or '.join(self.values)}"
         bounds = (("at least", self.low), ("at most", self.high))
-        return (
-            f"{self.name} {' and '.join(f'{word} {text_of(end)}' for word, end in bounds if end is not None)}"
-        )
+        return f"{self.name} {' and '.join(f'{word} {text_of(end)}' for word, end in bounds if end is not None)}"
 
     def passes(self, column: Any) -> Array:
         if self.values:
@@ -109,14 +105,13 @@ class Cohort:
 
 def select(table: Table, description: Description) -> Cohort:
     """The eligible rows that have a value in every column of the model."""
+    description.check()
     names, filters = [description.outcome, *description.predictors], description.filters()
     raw = pick_columns(table, [*names, *(rule.name for rule in filters)])
     eligible = passing(filters, raw[len(names) :], len(raw[0]))
     outcome_codes = description.codes_for_missing(description.outcome)
     labels = as_labels(raw[0], outcome_codes)
-    columns = {
-        name: typed(name, column, description) for name, column in zip(names[1:], raw[1:], strict=False)
-    }
+    columns = {name: typed(name, column, description) for name, column in zip(names[1:], raw[1:], strict=False)}
     used, missing = complete_rows({description.outcome: labels, **columns}, eligible)
     if not used.all():
         labels, columns = labels[used], {name: column[used] for name, column in columns.items()}
@@ -161,9 +156,9 @@ def typed(name: str, column: Any, description: Description) -> Column:
     if len(rows) > np.count_nonzero(~np.isnan(values)):
         return as_labels(column, codes)
     raise InputError(
-        f"“{name}” is mostly numbers, but row {rows[0]} (counting from 0) holds “{strays.levels[strays.codes[rows[0]]]}”"
-        f" ({len(rows):,} such cell{'s' * (len(rows) > 1)} in all). Correct the text, treat it as missing, or make "
-        "the column a category."
+        f"“{name}” is mostly numbers, but row {rows[0]} (counting from 0) holds "
+        f"“{strays.levels[strays.codes[rows[0]]]}” ({len(rows):,} such cell{'s' * (len(rows) > 1)} in all). "
+        "Correct the text, treat it as missing, or make the column a category."
     )
 
 
@@ -179,8 +174,7 @@ def split(table: Table, test_share: float, seed: int = 0) -> tuple[Table, Table]
     if hasattr(table, "iloc"):
         return table[~is_test], table[is_test]
     training, test = (
-        {name: column[part] for name, column in zip(names, columns, strict=True)}
-        for part in (~is_test, is_test)
+        {name: column[part] for name, column in zip(names, columns, strict=True)} for part in (~is_test, is_test)
     )
     return training, test
 
@@ -192,11 +186,9 @@ def as_list(values: Any) -> list[Any]:
 
 def _why_no_rows(filters: Sequence[Filter], eligible: Array, missing: dict[str, int]) -> str:
     if not eligible.any():
-        return (
-            f"No row has {listed([rule.statement for rule in filters])}."
-            if filters
-            else "The table has no rows."
-        )
+        return f"No row has {listed([rule.statement for rule in filters])}." if filters else "The table has no rows."
     emptiest = sorted((name for name in missing if missing[name]), key=lambda name: -missing[name])
     gaps = listed([f"“{name}” in {missing[name]:,}" for name in emptiest])
-    return f"No row has a value in every column of the model. Of {eligible.sum():,} rows, values are missing for {gaps}."
+    return (
+        f"No row has a value in every column of the model. Of {eligible.sum():,} rows, values are missing for {gaps}."
+    )

@@ -79,8 +79,7 @@ def pick_columns(table: Table, names: list[str]) -> list[Any]:
         raise InputError(f"The table has no column {quoted(absent)}. It has {quoted(available)}.")
     columns = [table[name] for name in found]
     columns = [
-        column if hasattr(column, "dtype") or isinstance(column, Labels) else _array(column)
-        for column in columns
+        column if hasattr(column, "dtype") or isinstance(column, Labels) else _array(column) for column in columns
     ]
     for name, column in zip(names, columns, strict=True):
         if getattr(column, "ndim", 1) != 1:

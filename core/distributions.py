@@ -51,7 +51,5 @@ class Proportion(NamedTuple):
         """Wilson's, which stays inside 0 to 1 and is sound for small counts."""
         widened = self.total + Z95**2
         middle = (self.hits + Z95**2 / 2) / widened
-        half = (
-            Z95 * math.sqrt(self.hits * (self.total - self.hits) / max(self.total, 1) + Z95**2 / 4) / widened
-        )
+        half = Z95 * math.sqrt(self.hits * (self.total - self.hits) / max(self.total, 1) + Z95**2 / 4) / widened
         return max(0.0, middle - half), min(1.0, middle + half)

@@ -1,13 +1,12 @@
 """Odds ratios for changes that a reader can picture: per 10 years, Male against Female."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .distributions import Z95
 from .model import Model, coded
-from .predictors import Category, Predictor
+from .predictors import Category, Predictor, round_step
 
 
 class Effect(NamedTuple):
@@ -40,7 +39,5 @@ def _changes(predictor: Predictor) -> list[tuple[str, Any, Any]]:
         # A curve has no one slope, so a spline is judged across the middle half of the data.
         before, after = (predictor.low, predictor.high) if predictor.is_binary else (first, third)
         return [(f"{predictor.show(after)} vs {predictor.show(before)}", before, after)]
-    spread = third - first or predictor.grain
-    power = 10.0 ** math.floor(math.log10(spread))
-    step = 5 * power if spread >= 5 * power else power
+    step = round_step(third - first or predictor.grain or 1.0)
     return [(f"per {predictor.show(step)}", median, median + step)]

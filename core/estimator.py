@@ -125,18 +125,14 @@ class LogisticRegression:
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags
 
-        return Tags(
-            "classifier", TargetTags(required=True), classifier_tags=ClassifierTags(multi_class=False)
-        )
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags(multi_class=False))
 
     def _like_training(self, X: Any) -> tuple[Array, list[str]]:
         if not hasattr(self, "coef_"):
             raise sklearn_class("NotFittedError", InputError)("This LogisticRegression is not fitted yet.")
         names, trained = column_names(X), list(getattr(self, "feature_names_in_", ()))
         if names and trained and names != trained:
-            raise InputError(
-                f"X has the columns {quoted(names)}, but the fit had {quoted(trained)}, in that order."
-            )
+            raise InputError(f"X has the columns {quoted(names)}, but the fit had {quoted(trained)}, in that order.")
         X = as_matrix(X)
         if X.shape[1] != self.n_features_in_:
             raise InputError(

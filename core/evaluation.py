@@ -28,12 +28,13 @@ class Evaluation:
     used: Array  # for each row of the table, whether it was evaluated
     flow: Flow
     has_intervals: bool
+    refusals: tuple[str, ...] = ()  # why rows that had every value could still not be scored
 
     @classmethod
     def of(cls, model: Model, table: Table, event: Any = None) -> "Evaluation":
         """Unlike `evaluate` this allows one class, which still has a loss and a confusion matrix."""
         sample = Sample.of(model, table, event)
-        return cls(sample.logits(), sample.y, sample.used, sample.flow, model.converged)
+        return cls(sample.logits(), sample.y, sample.used, sample.flow, model.converged, sample.refusals)
 
     @property
     def rows(self) -> int:
@@ -49,9 +50,7 @@ class Evaluation:
         if 0 < self.events < self.rows:
             return ""
         which = "All" if self.events else "None"
-        return (
-            f"{which} of these {self.rows:,} rows have the event, so AUC and calibration cannot be measured."
-        )
+        return f"{which} of these {self.rows:,} rows have the event, so AUC and calibration cannot be measured."
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -77,6 +76,10 @@ class Evaluation:
     def confusion(self, threshold: float = 0.5) -> Confusion:
         return self.ranking.confusion(threshold)
 
+    def majority_accuracy(self, prevalence: float) -> float:
+        """Of always guessing the outcome that is the commoner at this prevalence, the training rows' say."""
+        return self.observed if prevalence >= 0.5 else 1 - self.observed
+
     @property
     def observed(self) -> float:
         return self.events / self.rows
@@ -96,10 +99,7 @@ class Evaluation:
     @cached_property
     def log_loss(self) -> float:
         blocks = row_blocks(self.rows, 4)
-        return (
-            sum(cross_entropy(self.logits[rows], self.y[rows]) * len(self.y[rows]) for rows in blocks)
-            / self.rows
-        )
+        return sum(cross_entropy(self.logits[rows], self.y[rows]) * len(self.y[rows]) for rows in blocks) / self.rows
 
     @property
     def r2_cox_snell(self) -> float:

@@ -55,16 +55,12 @@ def fit(
     return model
 
 
-def fit_described(
-    table: Table, description: Description, settings: Settings, watch: Watcher | None = None
-) -> Model:
+def fit_described(table: Table, description: Description, settings: Settings, watch: Watcher | None = None) -> Model:
     """The same fit, with its findings in the model's notes alone."""
     cohort = select(table, description)
     predictors = code_predictors(cohort, description)
     values = [
-        predictor.positions(column)
-        if isinstance(predictor, Category) and isinstance(column, Labels)
-        else column
+        predictor.positions(column) if isinstance(predictor, Category) and isinstance(column, Labels) else column
         for predictor, column in zip(predictors, cohort.columns.values(), strict=True)
     ]
     names = [term for predictor in predictors for term in predictor.terms]
@@ -73,11 +69,7 @@ def fit_described(
     weights, covariance = estimates(solution, settings)
     notes = [
         *fit_notes(solution, settings, names),
-        *(
-            f"“{predictor.name}” is constant, so it was dropped."
-            for predictor in predictors
-            if not predictor.terms
-        ),
+        *(f"“{predictor.name}” is constant, so it was dropped." for predictor in predictors if not predictor.terms),
         *(_one_sided_levels(cohort) if solution.separation else []),
         *([PENALTY_NOTE] if settings.l2 else []),
     ]
@@ -105,17 +97,13 @@ def code_predictors(cohort: Cohort, description: Description) -> tuple[Predictor
     for name, column in cohort.columns.items():
         named = Named(name, description.labels.get(name, ""), description.codes_for_missing(name))
         if not isinstance(column, Labels):
-            predictors.append(
-                Numeric.of(named, description.units.get(name, ""), column, name in description.splines)
-            )
+            predictors.append(Numeric.of(named, description.units.get(name, ""), column, name in description.splines))
         elif name in description.splines:
             raise InputError(f"“{name}” is a category, so it cannot be a spline.")
         else:
             predictors.append(Category.of(named, column, description.categories.get(name)))
     if (terms := sum(len(predictor.terms) for predictor in predictors)) > MOST_TERMS:
-        raise InputError(
-            f"These predictors make {terms:,} terms, and a model may have {MOST_TERMS}. Choose fewer."
-        )
+        raise InputError(f"These predictors make {terms:,} terms, and a model may have {MOST_TERMS}. Choose fewer.")
     return tuple(predictors)
 
 

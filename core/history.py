@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 
 @dataclass
@@ -24,7 +25,7 @@ class History:
     def is_bouncing(self) -> bool:
         """Whether the loss still rises now and then, which batch descent at a sound rate never lets it do."""
         recent = self.losses[-15:]
-        return any(later > earlier * (1 + 1e-9) for earlier, later in zip(recent, recent[1:], strict=False))
+        return any(later > earlier * (1 + 1e-9) for earlier, later in pairwise(recent))
 
 
 # Called after every step with the history so far and the iterations done. It may raise to end the run.

@@ -22,8 +22,7 @@ def profile_intervals(model: Model, table: Table) -> dict[str, Array]:
     covariance = np.linalg.inv(objective.derivatives(optimum)[1]) / objective.n
     contrasts = (model.in_natural_units() @ objective.scaling.natural_matrix())[model.kept]
     lower, upper = (
-        np.array([_limit(objective, optimum, covariance, contrast, side) for contrast in contrasts])
-        for side in (-1, 1)
+        np.array([_limit(objective, optimum, covariance, contrast, side) for contrast in contrasts]) for side in (-1, 1)
     )
     return {"term": model.coefficients()["term"], "lower": lower, "upper": upper}
 

@@ -86,14 +86,10 @@ def as_counts(sample_weight: Any, rows: int) -> Array | None:
         return None
     counts = np.asarray(sample_weight, dtype=float)
     if counts.shape != (rows,):
-        raise InputError(
-            f"sample_weight must have {rows:,} entries, one a row, but its shape is {counts.shape}."
-        )
+        raise InputError(f"sample_weight must have {rows:,} entries, one a row, but its shape is {counts.shape}.")
     bad = np.flatnonzero(~(np.isfinite(counts) & (counts >= 0)))
     if bad.size:
-        raise InputError(
-            f"sample_weight must be finite and not negative, but row {bad[0]} has {counts[bad[0]]}."
-        )
+        raise InputError(f"sample_weight must be finite and not negative, but row {bad[0]} has {counts[bad[0]]}.")
     if not counts.any():
         raise InputError("Every sample weight is zero.")
     return counts
@@ -127,10 +123,7 @@ def _why_not_two_classes(y: Array) -> str:
         return f"y is missing, NaN or infinity in row {missing[0]}, counting from 0."
     values, counts = np.unique(texts, return_counts=True)
     found = listed(
-        [
-            f"{value} ({count:,} row{'s' * int(count > 1)})"
-            for value, count in zip(values, counts, strict=True)
-        ]
+        [f"{value} ({count:,} row{'s' * int(count > 1)})" for value, count in zip(values, counts, strict=True)]
     )
     if len(values) == 1:
         return f"y has only one class: {found}. A fit needs rows with and without the event."

@@ -50,9 +50,7 @@ def decode(code: str) -> Model:
     except (ValueError, zlib.error):
         raise InputError(DAMAGED) from None
     if not decompressor.eof:
-        raise InputError(
-            "The link unpacks to more than a model can be." if len(text) == MOST_UNPACKED else DAMAGED
-        )
+        raise InputError("The link unpacks to more than a model can be." if len(text) == MOST_UNPACKED else DAMAGED)
     document = parse(text)
     if "se" in document:
         se, packed = read_array(document["se"], "se").ravel(), read_array(document.get("factor"), "factor")

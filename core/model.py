@@ -163,9 +163,7 @@ class Model:
         results = self._score([column.values for column in screened])
         for remark in problems:
             results[:, remark.rows] = np.nan
-        return Scores(
-            *results, problems=problems, cautions=[each for column in screened for each in column.cautions]
-        )  # type: ignore[misc]
+        return Scores(*results, problems=problems, cautions=[each for column in screened for each in column.cautions])  # type: ignore[misc]
 
     def suppose(self, patient: Patient) -> Scores:
         """Score made-up values as they are, unscreened. Any of them may be an array."""
@@ -177,9 +175,7 @@ class Model:
 
     def logits(self, values: list[Array]) -> Array:
         blocks = row_blocks(len(values[0]), len(self.weights))
-        return np.concatenate(
-            [self._logits(self.design([column[rows] for column in values])) for rows in blocks]
-        )
+        return np.concatenate([self._logits(self.design([column[rows] for column in values])) for rows in blocks])
 
     def _logits(self, design: Array) -> Array:
         # Term by term, because BLAS can round equal rows differently, and equal rows must tie exactly.
@@ -217,10 +213,7 @@ def coded(predictors: Sequence[Predictor], patient: Patient) -> list[Array]:
     """A patient's values as each predictor's `expand` takes them, all of one length."""
     values = [
         np.array(
-            [
-                predictor.levels.index(level)
-                for level in np.atleast_1d(np.asarray(patient[predictor.name], object))
-            ]
+            [predictor.levels.index(level) for level in np.atleast_1d(np.asarray(patient[predictor.name], object))]
         )
         if isinstance(predictor, Category)
         else np.atleast_1d(np.asarray(patient[predictor.name], dtype=float))

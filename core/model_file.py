@@ -79,12 +79,8 @@ def from_document(document: Document) -> Model:
     for predictor in model.predictors:
         _require(_is_sound(predictor), f"the levels, range or knots of “{predictor.name}” are not valid")
     size, flow = len(model.terms), model.flow
-    _require(
-        len({each.name for each in model.predictors}) == len(model.predictors), "a predictor is repeated"
-    )
-    _require(
-        size <= MOST_TERMS + 1 and model.weights.shape == (size,), "the weights do not match the predictors"
-    )
+    _require(len({each.name for each in model.predictors}) == len(model.predictors), "a predictor is repeated")
+    _require(size <= MOST_TERMS + 1 and model.weights.shape == (size,), "the weights do not match the predictors")
     _require(
         all(0 < place < size and not model.weights[place] for place in model.dropped),
         "a dropped term is not valid",
@@ -95,9 +91,7 @@ def from_document(document: Document) -> Model:
     if model.covariance is not None:
         _require(model.covariance.shape == (size, size), "the covariance does not match the weights")
         _require(model.converged and not model.l2, "it has a covariance that its fit cannot have")
-        _require(
-            _is_covariance(model.covariance), "the covariance is not symmetric and positive semi-definite"
-        )
+        _require(_is_covariance(model.covariance), "the covariance is not symmetric and positive semi-definite")
     return model
 
 
@@ -171,10 +165,7 @@ def _is_sound(predictor: Predictor) -> bool:
         all(lower <= upper for lower, upper in pairwise(marks))
         and len(knots) in (0, 4)
         and all(upper - lower > 1e-100 for lower, upper in pairwise(knots))
-        and (
-            1e-100 < predictor.grain <= 10 * width
-            or (predictor.is_binary and math.isclose(predictor.grain, width))
-        )
+        and (1e-100 < predictor.grain <= 10 * width or (predictor.is_binary and math.isclose(predictor.grain, width)))
     )
 
 
@@ -183,7 +174,5 @@ def _is_covariance(matrix: Array) -> bool:
         return False
     with np.errstate(over="ignore"):
         _, correlation = correlations(matrix)
-    is_symmetric = (np.abs(correlation) < 2).all() and np.allclose(
-        correlation, correlation.T, rtol=0, atol=1e-9
-    )
+    is_symmetric = (np.abs(correlation) < 2).all() and np.allclose(correlation, correlation.T, rtol=0, atol=1e-9)
     return bool(is_symmetric and np.linalg.eigvalsh(correlation)[0] > -1e-7)

@@ -64,9 +64,7 @@ def newton(
         yield point.weights, False
 
 
-def minimize(
-    objective: Objective, start: Array, along: Array | None = None, tol: float = 1e-8
-) -> tuple[Array, bool]:
+def minimize(objective: Objective, start: Array, along: Array | None = None, tol: float = 1e-8) -> tuple[Array, bool]:
     """Where `newton` ends up, and whether it converged."""
     last = start, False
     for last in islice(newton(objective, Point.at(objective, start), tol, along), 200):  # noqa: B007
@@ -151,8 +149,4 @@ def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
     seen_curvature, expected_curvature = change @ step, expected @ step
     if not (seen_curvature > 0 and expected_curvature > 0):
         return hessian
-    return (
-        hessian
-        + change[:, None] * (change / seen_curvature)
-        - expected[:, None] * (expected / expected_curvature)
-    )
+    return hessian + change[:, None] * (change / seen_curvature) - expected[:, None] * (expected / expected_curvature)

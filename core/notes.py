@@ -20,10 +20,7 @@ def fit_notes(solution: Solution, settings: Settings, names: Sequence[str]) -> l
     rows = max(int(objective.n), len(objective.y))
     terms = len(names) - len(solution.redundant)
     notes = [
-        *(
-            _redundancy(names[column], [names[i] for i in repeated])
-            for column, repeated in solution.redundant.items()
-        ),
+        *(_redundancy(names[column], [names[i] for i in repeated]) for column, repeated in solution.redundant.items()),
         _separation(solution, names),
         _convergence(solution, settings),
         scarcity(rows, events, 0 if settings.l2 else terms),
@@ -42,8 +39,8 @@ def scarcity(rows: int, events: int, terms: int) -> str:
     what = "events" if rarer == events else "rows without the event"
     if rarer < FEWEST_EVENTS_PER_TERM * terms and terms > 1:
         return (
-            f"Too few {what} for so many terms: {rarer:,} for {terms:,} terms. That is more than the data can "
-            "bear, and the model will fit noise. Use fewer predictors, more rows or an L2 penalty."
+            f"Too few {what} for so many terms: {rarer:,} for {terms:,} terms. That is more than the data "
+            "can bear, and the model will fit noise. Use fewer predictors, more rows or an L2 penalty."
         )
     if rarer < FEWEST_EVENTS:
         return f"Too few {what}: only {rarer:,} in {rows:,} rows. The estimates are very uncertain."
@@ -53,9 +50,7 @@ def scarcity(rows: int, events: int, terms: int) -> str:
 def _redundancy(name: str, repeated: list[str]) -> str:
     if not repeated:
         return f"“{name}” is constant, so it was dropped."
-    return (
-        f"“{name}” is redundant: it repeats {quoted(repeated)}, so it was dropped. Predictions are unchanged."
-    )
+    return f"“{name}” is redundant: it repeats {quoted(repeated)}, so it was dropped. Predictions are unchanged."
 
 
 def _separation(solution: Solution, names: Sequence[str]) -> str:

@@ -63,9 +63,7 @@ class Objective:
         kind = FarRows if self.scaling.is_far_from_zero() else RawRows
         counts = self.counts
         return [
-            kind(
-                self.X[rows], 2.0 * self.y[rows] - 1.0, None if counts is None else counts[rows], self.scaling
-            )
+            kind(self.X[rows], 2.0 * self.y[rows] - 1.0, None if counts is None else counts[rows], self.scaling)
             for rows in slices
         ]
 

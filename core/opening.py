@@ -64,7 +64,7 @@ def average_risk(objective: Objective) -> Array:
     return weights
 
 
-def _require_finite(number: float) -> None:
+def _require_finite(number: float | Array) -> None:
     if not np.isfinite(number):
         raise NotFiniteError
 

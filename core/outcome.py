@@ -28,9 +28,7 @@ class Outcome:
         counts = labels.counts()
         found = tally(counts)
         if len(counts) < 2:
-            raise InputError(
-                f"The outcome “{name}” needs two values in the rows used, but it has {found or 'none'}."
-            )
+            raise InputError(f"The outcome “{name}” needs two values in the rows used, but it has {found or 'none'}.")
         wanted = {key_of(value): text_of(value) for value in event or obvious_event(counts)}
         if not wanted:
             raise InputError(f"Say which values of “{name}” are the event. It has {found}.")
@@ -52,9 +50,7 @@ class Outcome:
     def events_in(self, labels: Labels) -> Array:
         """Whether each row has the event. A value that is neither it nor a known alternative is refused."""
         known = {key_of(value) for value in (*self.event, *self.other)}
-        if unknown := {
-            level: count for level, count in labels.counts().items() if key_of(level) not in known
-        }:
+        if unknown := {level: count for level, count in labels.counts().items() if key_of(level) not in known}:
             raise InputError(
                 f"The outcome has values the model has not seen: {tally(unknown)}. Say which values are the "
                 f"event; the model's event is {self.statement}."

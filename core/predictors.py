@@ -49,12 +49,13 @@ class Numeric(Named):
         is_binary = all(((part == low) | (part == high)).all() for part in (sample, values))
         grain = high - low
         if not is_binary:
-            digits = 1 - math.floor(math.log10((quartiles[2] - quartiles[0] or high - low) / 4))
-            finest = min(digits, 0) if (sample == np.round(sample)).all() else digits
-            coarse = min(digits - 1, finest)
-            grain, quartiles = 10.0**-finest, [round(value, finest) for value in quartiles]
-            low = min(round(math.floor(round(low * 10.0**coarse, 6)) / 10.0**coarse, coarse), quartiles[0])
-            high = max(round(math.ceil(round(high * 10.0**coarse, 6)) / 10.0**coarse, coarse), quartiles[2])
+            spread = quartiles[2] - quartiles[0] or high - low
+            digits = 1 - math.floor(math.log10(spread / 4))
+            digits = min(digits, 0) if (sample == np.round(sample)).all() else digits
+            grain, quartiles = 10.0**-digits, [round(value, digits) for value in quartiles]
+            step = max(round_step(spread / 3.5), grain)
+            low = min(round(math.floor(low / step) * step, digits), low)
+            high = max(round(math.ceil(high / step) * step, digits), high)
         knots = spline_knots(named.name, values) if spline else ()
         first, median, third = quartiles
         return cls(
@@ -104,8 +105,8 @@ class Category(Named):
         counts = labels.counts()
         if len(counts) > MOST_LEVELS:
             raise InputError(
-                f"“{named.name}” has {len(counts):,} different values, and a category may have {MOST_LEVELS}. "
-                "It may be an identifier or free text: leave it out, or group its values."
+                f"“{named.name}” has {len(counts):,} different values, and a category may have "
+                f"{MOST_LEVELS}. It may be an identifier or free text: leave it out, or group its values."
             )
         first = next(iter(counts)) if reference is None else match(text_of(reference), counts)
         if first is None:
@@ -140,14 +141,16 @@ class Category(Named):
 Predictor = Numeric | Category
 
 
-def spline_knots(
-    name: str, values: Array, quantiles: tuple[float, ...] = KNOT_QUANTILES
-) -> tuple[float, ...]:
+def round_step(most: float) -> float:
+    """The largest of ..., 0.5, 1, 5, 10, 50, ... that is not above `most`."""
+    power = 10.0 ** math.floor(math.log10(most))
+    return 5 * power if most >= 5 * power else power
+
+
+def spline_knots(name: str, values: Array, quantiles: tuple[float, ...] = KNOT_QUANTILES) -> tuple[float, ...]:
     knots = np.quantile(values, quantiles)
     if not (np.diff(knots) > 0).all():
-        raise InputError(
-            f"“{name}” has too few different values for a spline. Enter it as a line or a category."
-        )
+        raise InputError(f"“{name}” has too few different values for a spline. Enter it as a line or a category.")
     return tuple(knots.tolist())
 
 

@@ -28,9 +28,7 @@ class Resamples:
     def __init__(self, objective: Objective, optimum: Array) -> None:
         terms, y = objective.folded.terms, objective.y
         patterns = _pattern_numbers(terms * terms[0])
-        cells, first_rows, self.cell_of_row = np.unique(
-            patterns + len(y) * y, return_index=True, return_inverse=True
-        )
+        cells, first_rows, self.cell_of_row = np.unique(patterns + len(y) * y, return_index=True, return_inverse=True)
         self.original = np.bincount(self.cell_of_row).astype(FLOAT)
         self.first_event = int(np.count_nonzero(cells < len(y)))
         self.signs = terms[0, first_rows].astype(FLOAT)
@@ -58,9 +56,7 @@ class Resamples:
         cells = self.cell_of_row.take(draws)
         cells += np.arange(len(draws))[:, None] * len(self.original)
         return (
-            np.bincount(cells.ravel(), minlength=len(draws) * len(self.original))
-            .reshape(len(draws), -1)
-            .astype(FLOAT)
+            np.bincount(cells.ravel(), minlength=len(draws) * len(self.original)).reshape(len(draws), -1).astype(FLOAT)
         )
 
     def margins(self, weights: Array) -> Array:
@@ -152,9 +148,7 @@ class Resamples:
                 (aa * pull_b - ab * pull_a) / determinant,
             )
             # A badly overfitted model starts far from its slope, where a full step would overshoot.
-            damping = 1 / np.maximum(
-                1, np.maximum(np.abs(step_a) / 2, np.abs(step_b) / (0.5 * np.abs(b) + 0.05))
-            )
+            damping = 1 / np.maximum(1, np.maximum(np.abs(step_a) / 2, np.abs(step_b) / (0.5 * np.abs(b) + 0.05)))
             a, b = a + damping * step_a, b + damping * step_b
             is_moving = np.maximum(np.abs(step_a) / 3, np.abs(step_b)) > 0.01
             if not is_moving.any():

@@ -14,7 +14,7 @@ from .firth import FirthObjective
 from .model import Model
 from .objective import Objective
 from .scaling import Scaling
-from .screening import per_row, screen
+from .screening import Screened, per_row, screen
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Sample:
     y: Array
     used: Array  # for each row of the table, whether it is here
     flow: Flow
+    refusals: tuple[str, ...]
 
     @classmethod
     def of(cls, model: Model, table: Table, event: Any = None) -> "Sample":
@@ -41,15 +42,13 @@ class Sample:
         for remark in problems:
             used &= ~remark.rows
         if not used.any():
-            reason = next(
-                filter(None, per_row(problems, len(used))[eligible]), "none is eligible and has an outcome"
-            )
+            reason = next(filter(None, per_row(problems, len(used))[eligible]), "none is eligible and has an outcome")
             raise InputError(f"No row can be used: {reason}.")
         rows = slice(None) if used.all() else used
         y = model.outcome.events_in(labels[rows]) if event is None else labels[rows].is_in(as_list(event))
         missing = {name: int(np.count_nonzero(gap & eligible)) for name, gap in zip(names, gaps, strict=True)}
         flow = Flow(len(used), int(eligible.sum()), len(y), int(y.sum()), missing)
-        return cls(model, [column.values[rows] for column in screened], y, used, flow)
+        return cls(model, [column.values[rows] for column in screened], y, used, flow, _refusals(screened, eligible))
 
     @classmethod
     def training(cls, model: Model, table: Table) -> "Sample":
@@ -61,8 +60,9 @@ class Sample:
         sample = cls.of(model, table)
         if (sample.flow.used, sample.flow.events) != (model.flow.used, model.flow.events):
             raise InputError(
-                f"This needs the rows that the model was fitted on: {model.flow.used:,} with {model.flow.events:,} "
-                f"events. This table has {sample.flow.used:,} with {sample.flow.events:,}."
+                f"This needs the rows that the model was fitted on: {model.flow.used:,} with "
+                f"{model.flow.events:,} events. This table has {sample.flow.used:,} with "
+                f"{sample.flow.events:,}."
             )
         return sample
 
@@ -81,11 +81,21 @@ class Sample:
     def objective(self) -> Objective:
         """What the model minimised, on these rows, standardised."""
         scaling = Scaling.of(self.X).without(place - 1 for place in self.model.dropped)
-        objective = Objective(
-            self.X, self.y, None, scaling, scaling.penalty(self.model.l2, self.model.standardize)
-        )
+        objective = Objective(self.X, self.y, None, scaling, scaling.penalty(self.model.l2, self.model.standardize))
         return FirthObjective.of(objective) if self.model.method == "firth" else objective
 
     @property
     def standardized_weights(self) -> Array:
         return self.objective.scaling.standardized(self.model.weights)
+
+
+def _refusals(screened: list[Screened], eligible: Array) -> tuple[str, ...]:
+    """Each kind of problem other than a missing value, by its first example."""
+    refusals = []
+    for column in screened:
+        for rows, text in column.problems:
+            if rows is not column.missing and (count := np.count_nonzero(rows & eligible)):
+                refusals.append(
+                    f"{count:,} row{'s' * int(count > 1)} where {text if isinstance(text, str) else text[0]}"
+                )
+    return tuple(refusals)

@@ -23,9 +23,7 @@ class Screened(NamedTuple):
 
 
 def screen(predictor: Predictor, column: Any) -> Screened:
-    screened = (
-        _category(predictor, column) if isinstance(predictor, Category) else _numeric(predictor, column)
-    )
+    screened = _category(predictor, column) if isinstance(predictor, Category) else _numeric(predictor, column)
     if screened.missing.any():
         screened.problems.append(Remark(screened.missing, f"{predictor.title} is missing"))
     return screened
@@ -84,9 +82,7 @@ def _numeric(predictor: Numeric, column: Any) -> Screened:
         fits = (converted >= predictor.low) & (converted <= predictor.high)
         # Units close in size can be told apart only well outside the range.
         clearly = (
-            outside
-            if max(size, 1 / size) > 10
-            else (values < predictor.low / 1.3) | (values > predictor.high * 1.3)
+            outside if max(size, 1 / size) > 10 else (values < predictor.low / 1.3) | (values > predictor.high * 1.3)
         )
         mistaken = outside & ((clearly & fits) | (wild & (converted >= floor) & (converted <= ceiling)))
         own = next(iter(predictor.conversions))

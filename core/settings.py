@@ -30,9 +30,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.solver not in SOLVER_DEFAULTS:
-            raise InputError(
-                f"There is no solver “{self.solver}”. The solvers are {quoted([*SOLVER_DEFAULTS])}."
-            )
+            raise InputError(f"There is no solver “{self.solver}”. The solvers are {quoted([*SOLVER_DEFAULTS])}.")
         require_number("l2", self.l2, 0)
         require_number("learning_rate", self.learning_rate, 0, above=True)
         require_number("batch_size", self.batch_size, 1, whole=True)
@@ -52,9 +50,7 @@ class Settings:
         return self.tol or SOLVER_DEFAULTS[self.solver][1]
 
 
-def require_number(
-    name: str, value: object, least: float, *, above: bool = False, whole: bool = False
-) -> None:
+def require_number(name: str, value: object, least: float, *, above: bool = False, whole: bool = False) -> None:
     # The built-in types come first because the abstract ones are slow to test.
     if isinstance(value, (int, Integral) if whole else (float, int, Real)):
         number = float(value)

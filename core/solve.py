@@ -71,9 +71,7 @@ def descent_steps(objective: Objective, settings: Settings, start: Array) -> tup
     if settings.solver == "batch":
         return gradient_descent(objective, settings.learning_rate, repeat(None), start), 1
     per_pass = math.ceil(len(objective.y) / (1 if settings.solver == "sgd" else settings.batch_size))
-    return stochastic_descent(
-        objective, settings.learning_rate, per_pass, settings.random_state, start
-    ), per_pass
+    return stochastic_descent(objective, settings.learning_rate, per_pass, settings.random_state, start), per_pass
 
 
 def _run_newton(objective: Objective, point: Point, settings: Settings, watch: Watcher | None) -> Solution:

@@ -34,9 +34,7 @@ def characteristics(cohort: Cohort) -> list[Characteristic]:
         else:
             parts = (column, column[~cohort.y], column[cohort.y])
             rows.append(
-                Characteristic(
-                    name, None, [tuple(np.quantile(part, [0.25, 0.5, 0.75]).tolist()) for part in parts]
-                )
+                Characteristic(name, None, [tuple(np.quantile(part, [0.25, 0.5, 0.75]).tolist()) for part in parts])
             )
     return rows
 

@@ -28,9 +28,7 @@ class ColumnFacts(NamedTuple):
 
 def survey(table: Table) -> dict[str, ColumnFacts]:
     names = list(table.keys())
-    return {
-        name: _facts(name, column) for name, column in zip(names, pick_columns(table, names), strict=True)
-    }
+    return {name: _facts(name, column) for name, column in zip(names, pick_columns(table, names), strict=True)}
 
 
 def likely_outcome(facts: dict[str, ColumnFacts]) -> str | None:
@@ -39,11 +37,7 @@ def likely_outcome(facts: dict[str, ColumnFacts]) -> str | None:
     named = [name for name in binary if is_named(OUTCOME_WORDS, name)]
     if named:
         return named[-1]
-    return (
-        binary[-1]
-        if binary and binary[-1] == [*facts][-1] and obvious_event(facts[binary[-1]].levels)
-        else None
-    )
+    return binary[-1] if binary and binary[-1] == [*facts][-1] and obvious_event(facts[binary[-1]].levels) else None
 
 
 def likely_predictors(facts: dict[str, ColumnFacts], outcome: str | None, most: int = 20) -> list[str]:
@@ -77,9 +71,7 @@ def _facts(name: str, column: Any) -> ColumnFacts:
 def _is_numbering(name: str, values: Array, distinct: int) -> bool:
     if distinct < 3 or (values != np.round(values)).any():
         return False
-    if is_named(IDENTIFIER_WORDS, name) and distinct > (0.2 if is_named("id|mrn", name) else 0.9) * len(
-        values
-    ):
+    if is_named(IDENTIFIER_WORDS, name) and distinct > (0.2 if is_named("id|mrn", name) else 0.9) * len(values):
         return True
     is_run = (np.diff(values) > 0).all() or np.ptp(values) < 1.5 * distinct
     return len(values) >= ROWS_TO_JUDGE and distinct == len(values) and bool(is_run)

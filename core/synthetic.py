@@ -41,9 +41,7 @@ def realistic(
     glucose = np.round(np.exp(np.interp(glucose_score, GLUCOSE_SCORES, np.log(GLUCOSE_VALUES)))).astype(int)
     truth, logits = _logits(REALISTIC, [age, is_male, bmi, glucose], prevalence, coefficients)
     sex = np.array(["Female", "Male"], dtype=object)[is_male]
-    return _population(
-        truth, age=age, sex=sex, bmi=bmi, glucose=glucose, diabetes=random.binomial(1, sigmoid(logits))
-    )
+    return _population(truth, age=age, sex=sex, bmi=bmi, glucose=glucose, diabetes=random.binomial(1, sigmoid(logits)))
 
 
 def tutorial(
@@ -118,7 +116,5 @@ def _shift_for(prevalence: float, logits: Array, noise: float) -> float:
     low, high = noise * log_odds(prevalence) - np.array([logits.max(), logits.min()])
     for _ in range(30):
         middle = (low + high) / 2
-        low, high = (
-            (middle, high) if sigmoid((logits + middle) / noise).mean() < prevalence else (low, middle)
-        )
+        low, high = (middle, high) if sigmoid((logits + middle) / noise).mean() < prevalence else (low, middle)
     return float(middle)

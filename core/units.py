@@ -40,8 +40,5 @@ def conversions(name: str, unit: str, typical: float) -> dict[str, float]:
     return {}
 
 
-def body_mass_index(height: float, weight: float, imperial: bool = False) -> float:
-    """From centimetres and kilograms, or from inches and pounds."""
-    if imperial:
-        height, weight = height * CENTIMETRES_PER_INCH, weight * KILOGRAMS_PER_POUND
-    return weight / (height / 100) ** 2
+def body_mass_index(centimetres: float, kilograms: float) -> float:
+    return kilograms / (centimetres / 100) ** 2

@@ -65,9 +65,7 @@ def bootstrap(
                 weights, counts = weights[is_fitted], counts[is_fitted]
             if len(weights):
                 fitted.append(weights @ blocks.unrotate)
-                figures.append(
-                    blocks.measure(weights, counts, model.method != "likelihood" or is_firth.any())
-                )
+                figures.append(blocks.measure(weights, counts, model.method != "likelihood" or bool(is_firth.any())))
             if progress:
                 progress((done + len(draws)) / resamples)
     if not fitted:
@@ -104,7 +102,7 @@ def cross_validate(model: Model, table: Table, folds: int = 10, seed: int = 0) -
         if (solution := _refit(sample, ~is_held * 1.0)) is None:
             raise InputError("A fold could not be fitted: there are too few events for cross-validation.")
         logits[is_held] = solution.objective.scaling.natural(solution.weights) @ sample.design[:, is_held]
-    return Evaluation(logits, sample.y, sample.used, sample.flow, has_intervals=False)
+    return Evaluation(logits, sample.y, sample.used, sample.flow, has_intervals=True)
 
 
 def _fit_block(sample: Sample, blocks: Resamples, draws: Array, counts: Array) -> tuple[Array, Array, Array]:

@@ -24,6 +24,15 @@ def contributions(model: Model, patient: Patient) -> dict[str, float]:
     return {predictor.name: float(shares[places].sum()) for predictor, places in model.places()}
 
 
+def by_importance(model: Model) -> list[Predictor]:
+    """Those that move a typical person's logit most, over their range, come first."""
+
+    def reach(predictor: Predictor) -> float:
+        return float(np.ptp(model.suppose({**model.typical, predictor.name: grid(predictor, model.typical, 9)}).logit))
+
+    return sorted(model.predictors, key=reach, reverse=True)
+
+
 def grid(predictor: Predictor, patient: Patient, points: int) -> Array:
     """Every level, or the range that the model has seen, stretched to include the patient."""
     if isinstance(predictor, Category):
@@ -46,9 +55,7 @@ def risk_map(model: Model, patient: Patient, across: Predictor, up: Predictor, p
     return RiskMap(x, y, scores.risk.reshape(len(y), len(x)))
 
 
-def crossings(
-    model: Model, patient: Patient, predictor: Numeric, threshold: float
-) -> list[tuple[float, bool]]:
+def crossings(model: Model, patient: Patient, predictor: Numeric, threshold: float) -> list[tuple[float, bool]]:
     """Each value in the range seen at which the risk equals the threshold, and whether it is rising there."""
 
     def excess(values: Array) -> Array:
@@ -68,9 +75,7 @@ def risk_difference(model: Model, patient: Patient, baseline: Patient) -> Estima
     terms = np.array([_terms(model, patient), _terms(model, baseline)])
     risks = sigmoid(terms @ model.weights)
     slopes = (risks * (1 - risks))[:, None] * terms
-    return Estimate(
-        float(risks[0] - risks[1]), float(model.standard_errors((slopes[0] - slopes[1])[:, None])[0])
-    )
+    return Estimate(float(risks[0] - risks[1]), float(model.standard_errors((slopes[0] - slopes[1])[:, None])[0]))
 
 
 def _terms(model: Model, patient: Patient) -> Array:

@@ -77,9 +77,7 @@ def _plain_numbers(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> C
     if numbers is None:
         return None
     values = numbers.to_numpy()
-    if values.dtype.kind == "f" and np.count_nonzero(abs(values) < EXACT_INTEGERS) + numbers.null_count < len(
-        values
-    ):
+    if values.dtype.kind == "f" and np.count_nonzero(abs(values) < EXACT_INTEGERS) + numbers.null_count < len(values):
         return None  # infinities, and long identifiers that a float would round
     return Column(name, _number_series(values), marks, missing_seen=seen)
 

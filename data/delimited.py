@@ -22,9 +22,7 @@ SAMPLE_BYTES = 200_000
 SAMPLE_ROWS = 60
 SAMPLE_LINE = 1_000
 CANDIDATES = "\t;|,"  # the first wins a tie, since a comma may be a decimal mark
-UNCLOSED_QUOTE = (
-    'A quotation mark (") in row {:,} opens a cell that swallows the rows below it. Remove or close it.'
-)
+UNCLOSED_QUOTE = 'A quotation mark (") in row {:,} opens a cell that swallows the rows below it. Remove or close it.'
 
 
 def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
@@ -91,11 +89,7 @@ def _find_separator(sample: str) -> str:
     lines = list(filter(str.strip, re.split("[\r\n]", sample)))
     lines = ([line for line in lines if not line.startswith("#")] or lines)[:SAMPLE_ROWS]
     sample = "\n".join(line[:SAMPLE_LINE] for line in lines)
-    if (
-        "," in sample
-        and "," not in lines[0]
-        and all(is_number(line.strip()) for line in lines if "," in line)
-    ):
+    if "," in sample and "," not in lines[0] and all(is_number(line.strip()) for line in lines if "," in line):
         return "\t"  # one column of numbers with commas in them
     splits = {separator: list(_records(sample.encode(), separator, True)) for separator in CANDIDATES + " "}
     scores = {separator: _score(splits[separator]) for separator in CANDIDATES if separator in sample}
@@ -128,9 +122,7 @@ def _parse_rectangle(utf8: bytes, separator: str, quoted: bool) -> Grid | None:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(utf8),
             pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
-            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
@@ -141,9 +133,7 @@ def _parse_rectangle(utf8: bytes, separator: str, quoted: bool) -> Grid | None:
 def _check_quotes(grid: Grid, separator: str) -> None:
     """Refuse quoted cells that hold whole rows: a row's worth of separators for each line break."""
     if len(grid.columns) == 1 and all(cell.count(separator) > 1 for (cell,) in grid[:SAMPLE_ROWS].rows()):
-        raise FileError(
-            "Each row is one cell in quotation marks. Split the rows into columns and save again."
-        )
+        raise FileError("Each row is one cell in quotation marks. Split the rows into columns and save again.")
     per_row = len(grid.columns) - 1 if grid.lengths is None else int(np.median(grid.lengths)) - 1
     for cells in grid.columns:
         broken = np.flatnonzero(pc.match_substring_regex(cells, "[\r\n]").to_numpy())

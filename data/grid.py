@@ -38,9 +38,7 @@ class Grid:
 
     def select(self, positions: Sequence[int]) -> "Grid":
         stored = self.stored_numbers and [self.stored_numbers[position] for position in positions]
-        return replace(
-            self, columns=[self.columns[position] for position in positions], stored_numbers=stored
-        )
+        return replace(self, columns=[self.columns[position] for position in positions], stored_numbers=stored)
 
     def rows(self) -> list[tuple[str, ...]]:
         """The trimmed cells row by row; meant for a few rows."""

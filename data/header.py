@@ -78,11 +78,7 @@ class Head:
         wide = self.first_wide_row()
         above = (position for position in range(wide) if any(map(self.is_number, self.rows[position])))
         return next(
-            (
-                position
-                for position in above
-                if not any(map(self.is_word, self.over_numbers(self.rows[position])))
-            ),
+            (position for position in above if not any(map(self.is_word, self.over_numbers(self.rows[position])))),
             wide,
         )
 
@@ -172,9 +168,7 @@ class Head:
         words = {cell for cell in over_numbers if self.is_word(cell) and not CENSORED.match(cell)}
         describes = len(words) == len(over_numbers) >= 3
         names_above = self.over_numbers(self.rows[position - 1])
-        completes_names = any(
-            not name and cell in words for name, cell in zip(names_above, over_numbers, strict=True)
-        )
+        completes_names = any(not name and cell in words for name, cell in zip(names_above, over_numbers, strict=True))
         has_identifier = any(
             re.fullmatch(r"[A-Za-z]+[-_]?[0-9]+", cell) and not UNIT.fullmatch(cell) for cell in row[:1]
         )

@@ -45,9 +45,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if has_units and header_row:
         header, units = _join_split_names(header, units)
     if has_units:
-        decisions.append(
-            f"Row {head.row_numbers[bool(header_row)]:,} is read as units or names, not as a patient."
-        )
+        decisions.append(f"Row {head.row_numbers[bool(header_row)]:,} is read as units or names, not as a patient.")
 
     notes, totals = find_footer(body, head, options.totals_row)
     _tell(decisions, totals, "Left out {}: totals or other summaries.")
@@ -62,9 +60,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
             decisions.append("The header is one cell short, so the first column is read as row names.")
         _check_lengths(body, width, header, decisions)
 
-    kept = [
-        position for position, cells in enumerate(body.columns) if header[position] or not is_blank(cells)
-    ]
+    kept = [position for position, cells in enumerate(body.columns) if header[position] or not is_blank(cells)]
     names = _unique_names([header[position] for position in kept], decisions if header_row else [])
     return Layout(
         names,

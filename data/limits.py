@@ -13,8 +13,7 @@ MAX_CELLS = 20_000_000
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise FileError(
-            f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. "
-            "Keep only the rows and columns you need."
+            f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. Keep only the rows and columns you need."
         )
 
 

@@ -56,12 +56,8 @@ class ReadOptions:
         if self.decimal not in (None, ".", ","):
             raise FileError('The decimal mark must be "." or ",".', "decimal")
         separator = self.separator
-        if separator is not None and (
-            len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'
-        ):
-            raise FileError(
-                "The separator must be one plain character, such as a comma or a tab.", "separator"
-            )
+        if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
+            raise FileError("The separator must be one plain character, such as a comma or a tab.", "separator")
         if self.header_row is not None and self.header_row < 0:
             raise FileError("The header row is counted from 1, or is 0 for no header.", "header_row")
         if self.missing is not None:

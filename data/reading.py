@@ -53,9 +53,7 @@ def read_file(source: Source, options: ReadOptions = AUTOMATIC) -> Reading:
     decimal = options.decimal or (None if len(used) > 1 else next(iter(used), "."))
     decisions = [f'Read the sheet "{options.sheet}", one of {len(sheets)}.'] if len(sheets) > 1 else []
     if options.encoding and not options.encoding.startswith("utf"):
-        decisions.append(
-            f"The text is read as {options.encoding}. If letters look wrong, choose the encoding."
-        )
+        decisions.append(f"The text is read as {options.encoding}. If letters look wrong, choose the encoding.")
     decisions += layout.decisions + _value_decisions(columns, marks, decimal)
     return Reading(
         table=pd.DataFrame(dict(zip(layout.names, values, strict=True)), copy=False),

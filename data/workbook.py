@@ -2,6 +2,8 @@
 
 import datetime
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,17 +26,32 @@ def is_workbook(content: bytes) -> bool:
 
 def read_workbook(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     """The grid of one sheet, the options with that sheet filled in, and the names of all sheets."""
+    with _opened(content) as (book, names):
+        if options.sheet is not None and options.sheet not in names:
+            raise FileError(f'There is no sheet "{options.sheet}". Choose from: {", ".join(names)}.', "sheet")
+        sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names), load_merged_cells=False)
+        return _sheet_grid(sheet), replace(options, sheet=sheet.name, encoding=None, separator=None), names
+
+
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    """For offering another sheet when one cannot be read. None if the file is not a workbook that opens."""
+    with suppress(FileError), _opened(content) as (_, names):
+        return names
+    return ()
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[tuple["CalamineWorkbook", tuple[str, ...]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum
 
     try:
         if content.startswith(ZIP_SIGNATURE):
             check_archive(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
-        if options.sheet is not None and options.sheet not in names:
-            raise FileError(f'There is no sheet "{options.sheet}". Choose from: {", ".join(names)}.', "sheet")
-        sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names), load_merged_cells=False)
-        grid = _sheet_grid(sheet)
+        yield (
+            book,
+            tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet),
+        )
     except (FileError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a panic in the Rust reader is not an Exception
@@ -42,7 +59,6 @@ def read_workbook(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptio
             "The file cannot be opened as a workbook: it is incomplete, damaged, protected by a password "
             "or another kind of file. Save the data again as .xlsx or CSV."
         ) from None
-    return grid, replace(options, sheet=sheet.name, encoding=None, separator=None), names
 
 
 def _data_sheet(book: "CalamineWorkbook", names: tuple[str, ...]) -> str:

@@ -27,9 +27,7 @@ def cut(survey: pd.DataFrame) -> pd.DataFrame:
     adults = adults.dropna(subset=["Glycohemoglobin", "DoctorToldYouHaveDiabetes"])
     diagnosed = adults["DoctorToldYouHaveDiabetes"] == "1"  # "Borderline" counts as not diagnosed
     # Only those who have smoked 100 cigarettes are asked whether they smoke now.
-    smoker = adults["DoYouNowSmokeCigarettes"].map(
-        {"Every day": "Yes", "Some days": "Yes", "Not at all": "No"}
-    )
+    smoker = adults["DoYouNowSmokeCigarettes"].map({"Every day": "Yes", "Some days": "Yes", "Not at all": "No"})
     return pd.DataFrame(
         {
             "age": adults["AgeInYearsAtScreening"].astype(int),

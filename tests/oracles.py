@@ -20,9 +20,7 @@ def statsmodels_fit(X, y):
 
 
 def people_matrix(table):
-    return np.column_stack([table["age"], table["sex"] == "Male", table["bmi"], table["glucose"]]).astype(
-        float
-    )
+    return np.column_stack([table["age"], table["sex"] == "Male", table["bmi"], table["glucose"]]).astype(float)
 
 
 def parameters(estimator):

@@ -34,9 +34,9 @@ def test_pipelines_and_searches_match_scikit_learn():
         assert cross_val_score(ours, X, y, scoring=scoring) == pytest.approx(
             cross_val_score(theirs, X, y, scoring=scoring)
         )
-    assert GridSearchCV(LogisticRegression(), {"l2": [1e6, 1]}, scoring="neg_log_loss").fit(
-        X, y
-    ).best_params_ == {"l2": 1}
+    assert GridSearchCV(LogisticRegression(), {"l2": [1e6, 1]}, scoring="neg_log_loss").fit(X, y).best_params_ == {
+        "l2": 1
+    }
 
 
 def test_a_pickle_predicts_the_same_and_holds_no_rows():
@@ -66,9 +66,7 @@ def test_order_changes_nothing_and_flipped_labels_flip_the_signs(seed, rows):
 
 
 @seeds
-@pytest.mark.parametrize(
-    "settings", [{}, {"l2": 3}, {"firth": True}, {"solver": "batch", "learning_rate": 2}]
-)
+@pytest.mark.parametrize("settings", [{}, {"l2": 3}, {"firth": True}, {"solver": "batch", "learning_rate": 2}])
 def test_integer_weights_equal_repeated_rows(seed, rows, settings):
     X, y = problem(rows, 3, seed)
     counts = np.random.default_rng(seed).integers(0, 4, rows)

@@ -21,9 +21,7 @@ def test_a_formula_stays_text_in_cells_and_names(text, dtype):
     assert rows(pd.DataFrame({text: [text, "a"]}, dtype=dtype)) == [["'" + text], ["'" + text], ["a"]]
 
 
-@pytest.mark.parametrize(
-    "text", ["-3.5", "-3,5", "+7", "-1e-5", "-1,234.5", "-5%", "-", "00123", "a=b", "é中"]
-)
+@pytest.mark.parametrize("text", ["-3.5", "-3,5", "+7", "-1e-5", "-1,234.5", "-5%", "-", "00123", "a=b", "é中"])
 def test_numbers_and_ordinary_text_are_unchanged(text):
     assert rows(pd.DataFrame({"a": [text]})) == [["a"], [text]]
 

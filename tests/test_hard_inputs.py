@@ -48,9 +48,7 @@ def test_separation_agrees_with_linear_programming(seed):
     rare_or_skewed = np.where(
         np.arange(columns) % 2, random.random((rows, columns)) < 0.1, random.lognormal(size=(rows, columns))
     )
-    X = [random.integers(0, 3, (rows, columns)) * 1.0, random.normal(size=(rows, columns)), rare_or_skewed][
-        seed % 3
-    ]
+    X = [random.integers(0, 3, (rows, columns)) * 1.0, random.normal(size=(rows, columns)), rare_or_skewed][seed % 3]
     y = random.binomial(1, expit((X - X.mean(axis=0)) @ random.normal(0, 2.5, columns)))
     y[:2] = 0, 1
     estimator = quietly(X, y)
@@ -187,9 +185,7 @@ def test_scarce_data_is_said_plainly():
     X, y = problem(rows=300, columns=1, intercept=-4.5)
     with pytest.warns(FitWarning, match=f"Too few events: only {y.sum()} in 300"):
         LogisticRegression().fit(X, y)
-    assert any(
-        "more than the data can bear" in note for note in quietly(*problem(rows=20, columns=40)).notes_
-    )
+    assert any("more than the data can bear" in note for note in quietly(*problem(rows=20, columns=40)).notes_)
 
 
 @pytest.mark.parametrize(

@@ -93,9 +93,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         read_table(xlsx(Data=ROWS))
 
 
-@pytest.mark.parametrize(
-    "content", [xlsx(Data=ROWS)[:3000], b"\xd0\xcf\x11\xe0" + bytes(600)], ids=["xlsx", "xls"]
-)
+@pytest.mark.parametrize("content", [xlsx(Data=ROWS)[:3000], b"\xd0\xcf\x11\xe0" + bytes(600)], ids=["xlsx", "xls"])
 def test_a_damaged_workbook_is_refused(content):
     with pytest.raises(FileError, match="damaged"):
         read_table(content)

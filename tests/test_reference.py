@@ -49,9 +49,7 @@ def fitted(name, block):
 
 def close(expected, block="linear"):
     expected = np.array(expected)
-    return (
-        pytest.approx(expected, abs=1e-5) if block == "firth" else pytest.approx(expected, rel=1e-6, abs=1e-8)
-    )
+    return pytest.approx(expected, abs=1e-5) if block == "firth" else pytest.approx(expected, rel=1e-6, abs=1e-8)
 
 
 def column(entries, key):
@@ -70,15 +68,11 @@ def test_coefficients(name, block):
     assert vars(model.flow) == expected["rows"]
 
 
-@pytest.mark.parametrize(
-    ("name", "block"), [pair for pair in BLOCKS if pair[1] != "firth" or pair[0] == "endometrial"]
-)
+@pytest.mark.parametrize(("name", "block"), [pair for pair in BLOCKS if pair[1] != "firth" or pair[0] == "endometrial"])
 def test_profile_intervals(name, block):
     model, rows, expected = fitted(name, block)
     ours = core.profile_intervals(model, rows)
-    assert np.c_[ours["lower"], ours["upper"]] == close(
-        column(expected[block]["coefficients"], "profile_ci"), block
-    )
+    assert np.c_[ours["lower"], ours["upper"]] == close(column(expected[block]["coefficients"], "profile_ci"), block)
 
 
 @pytest.mark.parametrize(("name", "block"), [pair for pair in BLOCKS if pair[1] != "firth"])

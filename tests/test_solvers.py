@@ -32,9 +32,7 @@ def descend(training, steps, **settings):
 def test_tutorial_data():
     columns = synthetic.tutorial(rows=1000, seed=0)
     assert list(columns) == [*FEATURES, "Diabetes"]
-    assert [column[0] for column in columns.values()] == pytest.approx(
-        [64, 1, 21.150926, 74.332242, 1], abs=1e-6
-    )
+    assert [column[0] for column in columns.values()] == pytest.approx([64, 1, 21.150926, 74.332242, 1], abs=1e-6)
     assert columns["Diabetes"].sum() == 880
 
 
@@ -82,15 +80,13 @@ def test_a_large_sample_recovers_the_truth_at_the_prevalence_asked_for(generate)
     assert (np.abs(found["estimate"] - list(people.truth.values())) < 4 * found["se"]).all()
 
 
-@pytest.mark.parametrize(
-    ("solver", "within"), [("newton", 1e-8), ("batch", 1e-6), ("sgd", 3e-3), ("minibatch", 3e-3)]
-)
+@pytest.mark.parametrize(("solver", "within"), [("newton", 1e-8), ("batch", 1e-6), ("sgd", 3e-3), ("minibatch", 3e-3)])
 @pytest.mark.parametrize("l2", [0, 5])
 def test_every_solver_reaches_scikit_learns_optimum(solver, within, l2):
     X, y = problem(rows=250)
-    theirs = linear_model.LogisticRegression(
-        C=1 / l2 if l2 else np.inf, solver="newton-cholesky", tol=1e-13
-    ).fit(scale(X), y)
+    theirs = linear_model.LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cholesky", tol=1e-13).fit(
+        scale(X), y
+    )
     ours = LogisticRegression(solver=solver, l2=l2).fit(X, y)
     assert ours.converged_
     assert ours.coef_[0] * X.std(axis=0) == pytest.approx(theirs.coef_[0], abs=within)
@@ -131,11 +127,7 @@ def test_a_diverging_run_points_at_the_learning_rate(settings):
 def test_a_tiny_column_cannot_fake_convergence_without_standardising():
     X, y = problem()
     with pytest.warns(FitWarning, match="did not converge"):
-        assert (
-            not LogisticRegression(solver="batch", standardize=False, max_iter=3000)
-            .fit(X * 1e-12, y)
-            .converged_
-        )
+        assert not LogisticRegression(solver="batch", standardize=False, max_iter=3000).fit(X * 1e-12, y).converged_
 
 
 def test_history_of_two_million_iterations_is_small():

@@ -1,0 +1,31 @@
+import streamlit as st
+
+from ui import frame, navigation, session
+from ui.blocks import SideBySide, Text
+from ui.comparison import compare
+from ui.sections import comparison as findings
+from ui.show import show
+
+navigation.enter()
+frame.heading("Compare with scikit-learn")
+
+study = session.study()
+frame.flag(study)
+with st.spinner("Fitting both"):
+    comparison = study.memo("comparison", lambda: compare(study))
+
+show(
+    SideBySide(
+        [Text("The same objective", "heading"), *findings.same_objective(study, comparison)],
+        [Text("Why scikit-learn's default differs", "heading"), *findings.defaults(study, comparison)],
+    ),
+    Text(
+        f"All four are fitted afresh on the same {study.model.rows_used:,} training rows. The event is "
+        f"{study.model.outcome.statement}.",
+        "note",
+    ),
+)
+with st.expander("Probabilities, row by row"):
+    show(findings.probabilities(comparison))
+
+navigation.lead_to("score")

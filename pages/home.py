@@ -1,0 +1,26 @@
+import streamlit as st
+
+from ui import frame, navigation
+
+navigation.enter()
+
+st.title("Logit Lab", anchor=False)
+st.markdown(
+    "Logistic regression, written from scratch in NumPy. Watch it learn on simulated patients, or bring a "
+    "spreadsheet and leave with a validated risk model and a calculator to share."
+)
+frame.status()
+
+ROUTES = {
+    "I want to see how it works": ["learn", "train", "compare"],
+    "I have data, or a patient": ["data", "evaluate", "score"],
+}
+for column, (wish, names) in zip(st.columns(2, gap="medium"), ROUTES.items(), strict=True):
+    with column.container(border=True, height="stretch", gap="xsmall"):
+        st.subheader(wish, anchor=False)
+        for name in names:
+            navigation.link(name, f"**{navigation.PAGES[name].title}**")
+            st.caption(navigation.PAGES[name].purpose)
+
+st.caption("For teaching and research. A risk from a model is not a diagnosis.")
+navigation.lead_to("data")

@@ -1,0 +1,45 @@
+import streamlit as st
+
+from ui import experiment, frame, navigation, session
+from ui.blocks import SideBySide, Text
+from ui.charts.training import loss_curve
+from ui.panels import trained
+from ui.sections import model as about_model
+from ui.sections.performance import confusion_table
+from ui.show import open_tab, show
+
+navigation.enter()
+frame.heading("Train")
+
+controls, results = st.columns([1, 3], gap="large")
+with controls:
+    for control in experiment.training_controls(session.dataset().source).values():
+        control.draw()
+
+with results:
+    study = session.study()
+    trained.headline(study)
+    frame.flag(study)
+    with open_tab("train_tab", ["Loss and weights", "Boundary", "Predictions", "Share"]) as tab:
+        if tab == "Loss and weights":
+            detail = about_model.against_truth(study)
+            show(SideBySide([loss_curve(study.history)], detail) if detail else loss_curve(study.history))
+            show(*about_model.weights_table(study))
+        elif tab == "Boundary":
+            trained.boundary(study)
+        elif tab == "Predictions":
+            rows, result = trained.judged_on(study)
+            show(
+                Text(f"{rows}, calling a risk of 50% or more an event.", "note"),
+                confusion_table(result.confusion()),
+            )
+            trained.predictions(study)
+        else:
+            st.markdown("This link opens the same data and training settings.")
+            st.code(navigation.url_of("train", experiment.as_query()), language=None, wrap_lines=True)
+            st.caption(
+                "It holds neither an uploaded file nor your choice of columns. To send the fitted model, "
+                "use Share on the Score page."
+            )
+
+navigation.lead_to("evaluate")

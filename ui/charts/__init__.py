@@ -1,0 +1,1 @@
+"""Figures, as plain Plotly dictionaries. They know nothing of Streamlit, so the report uses them too."""

@@ -1,0 +1,47 @@
+"""What the pages have in common: the title, the data and model in use, and the model's warnings."""
+
+import streamlit as st
+
+from core import Model
+from core.errors import listed
+from core.fitting import PENALTY_NOTE
+
+from . import experiment, session
+from .blocks import Text
+from .escape import for_markdown
+from .show import show
+from .study import Study
+from .words import SOLVERS
+
+
+def heading(title: str) -> None:
+    st.title(title, anchor=False)
+    status()
+
+
+def status() -> None:
+    dataset, described = session.dataset(), session.description()
+    names = [described.labels.get(name) or name for name in (described.outcome, *described.predictors)]
+    solver = SOLVERS[experiment.training(dataset.source).settings.solver]
+    model = f"{names[0]} from {listed(names[1:], most=6)} · {solver}" if names[0] and names[1:] else "not described yet"
+    data = f"{dataset.title}, {len(dataset.table):,} rows"
+    st.caption(f"**Data:** {for_markdown(data)} &emsp; **Model:** {for_markdown(model)}")
+
+
+def notes(model: Model) -> None:
+    show(*(Text(note, "note" if note == PENALTY_NOTE else "warning") for note in model.notes))
+
+
+def flag(study: Study) -> None:
+    """Always one element, so that what follows keeps its place on the page when a warning comes or goes."""
+    with st.container():
+        notes(study.model)
+        if not study.model.converged:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button(
+                    "Fit to convergence",
+                    type="primary",
+                    on_click=experiment.fit_to_convergence,
+                    args=(study.dataset.source,),
+                )
+                st.caption("This model has not converged, so it shows no intervals or p-values.")

@@ -1,0 +1,48 @@
+"""Choosing the one or two terms of the current model that the Learn page teaches with."""
+
+import streamlit as st
+
+from core import InputError
+from core.lesson import Lesson
+from core.predictors import Numeric
+
+from .. import words
+from ..blocks import Text
+from ..show import show
+from ..study import Study
+from .pickers import measurements_first
+
+
+def choose(study: Study) -> tuple[Lesson, list[str]]:
+    model, term_titles = study.model, words.term_titles(study.model)
+    places = dict(model.places())
+    titles = {
+        place: predictor.axis_title if isinstance(predictor, Numeric) else term_titles[place]
+        for predictor in measurements_first(model)
+        for place in (places[predictor][:1] if isinstance(predictor, Numeric) else places[predictor])
+        if place in model.kept
+    }
+    if not titles:
+        raise InputError("No predictor varies in these rows, so there is nothing to learn from.")
+    chosen = list(titles)[:2]
+    if len(titles) > 2:
+        chosen = (
+            st.multiselect(
+                "Learn with",
+                list(titles),
+                chosen,
+                titles.__getitem__,
+                max_selections=2,
+                width=520,
+                help="One or two terms, so that everything can be drawn.",
+            )
+            or chosen
+        )
+    lesson = study.memo("lesson", lambda: Lesson.from_sample(study.sample, chosen), chosen)
+    show(
+        Text(
+            f"Using {len(lesson.y):,} of the training rows. The event, y = 1, is {model.outcome.statement}.",
+            "note",
+        )
+    )
+    return lesson, [titles[place] for place in chosen]

@@ -1,0 +1,1 @@
+"""Results as text, tables and charts, which a page or the report can show."""

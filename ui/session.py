@@ -1,0 +1,102 @@
+"""What one visitor has: a dataset, a description of the model, and the study derived from them."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core import InputError
+from core.cohort import Description
+from core.history import History
+
+from . import datasets, experiment
+from .charts.training import loss_curve
+from .datasets import Dataset
+from .memo import Memo
+from .show import progress
+from .study import Study
+from .uploads import Slot
+
+
+def memo() -> Memo:
+    return st.session_state.setdefault("_memo", Memo())
+
+
+def dataset() -> Dataset:
+    """The chosen source's table. Until a file has been read, the source before it stays."""
+    source, upload = experiment.SOURCE.value, Slot.named("data").upload
+    if source == experiment.UPLOAD and upload:
+        whole = upload.memo("dataset", lambda: datasets.uploaded(upload.name, upload.reading, upload.options))
+        return whole.without_repeats() if st.session_state.get("_distinct") == _upload_number() else whole
+    if source == experiment.UPLOAD:
+        source = st.session_state.get("_last_source", experiment.REALISTIC)
+    st.session_state["_last_source"] = source
+    if source == experiment.NHANES:
+        return memo()("dataset", datasets.nhanes, source)
+    arguments = _generator_arguments(source)
+    return memo()("dataset", lambda: datasets.simulated(source, arguments), (source, arguments))
+
+
+def drop_repeated_rows(drop: bool) -> None:
+    st.session_state["_distinct"] = _upload_number() if drop else None
+
+
+def drops_repeated_rows() -> bool:
+    return dataset().source == experiment.UPLOAD and st.session_state.get("_distinct") == _upload_number()
+
+
+def description() -> Description:
+    """As the visitor has left it for this source, provided that the table still has the same columns."""
+    current = dataset()
+    columns, described = st.session_state.get(f"_description_{current.source}", ((), None))
+    return described if columns == tuple(current.table.columns) else current.suggestion
+
+
+def describe(**changes: Any) -> None:
+    changed = replace(description(), **changes)
+    predictors = [name for name in changed.predictors if name != changed.outcome]
+    tidied = replace(
+        changed,
+        predictors=predictors,
+        categories={name: level for name, level in changed.categories.items() if name in predictors},
+        splines=[name for name in changed.splines if name in predictors and name not in changed.categories],
+        missing={
+            name: codes for name, codes in changed.missing.items() if codes and name in (*predictors, changed.outcome)
+        },
+    )
+    current = dataset()
+    st.session_state[f"_description_{current.source}"] = tuple(current.table.columns), tidied
+
+
+def study() -> Study:
+    """Fitted again only when something that it depends on has changed."""
+    current, described = dataset(), description()
+    if not described.outcome:
+        raise InputError("Choose the outcome: the column that the model should predict.")
+    settings, test_share = experiment.training(current.source)
+    with progress() as reporter:
+
+        def watch(history: History, done: float) -> None:
+            if reporter.is_due():
+                text = f"Training: iteration {round(done, 2):,.10g} of at most {settings.iterations:,}"
+                reporter.update(done / settings.iterations, text, loss_curve(history))
+
+        given = current, described, settings, test_share
+        return memo()("study", lambda: Study.run(*given, watch), given)
+
+
+def _upload_number() -> int:
+    upload = Slot.named("data").upload
+    return hash(upload.content) if upload else 0
+
+
+def _generator_arguments(preset: str) -> dict[str, Any]:
+    arguments = {"rows": experiment.ROWS.value, "seed": experiment.DATA_SEED.value}
+    if experiment.PREVALENCE.value:
+        arguments["prevalence"] = experiment.PREVALENCE.value
+    terms = experiment.COEFFICIENTS[preset].items()
+    if changed := {term: setting.value for term, setting in terms if setting.value != setting.default}:
+        arguments["coefficients"] = changed
+    if preset == experiment.TWO_FEATURES:
+        arguments["overlap"] = experiment.OVERLAP.value
+    return arguments

@@ -1,0 +1,114 @@
+"""A study: one dataset, one set of settings, the model fitted from them, and whatever is derived from that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from core import InputError, Model, bootstrap, cross_validate, split
+from core.arrays import Array
+from core.cohort import Cohort, Description, select
+from core.evaluation import Evaluation
+from core.fitting import fit_described
+from core.history import History, Watcher
+from core.sample import Sample
+from core.settings import Settings
+from core.validation import Bootstrap
+
+from .datasets import Dataset
+from .memo import Memo
+
+TRAINING, TEST, CROSS_VALIDATED, EXTERNAL = "Training rows", "Test rows", "Cross-validated", "External file"
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    dataset: Dataset
+    description: Description
+    settings: Settings
+    test_share: float
+    training: pd.DataFrame
+    test: pd.DataFrame
+    model: Model
+    history: History
+    memo: Memo = field(default_factory=Memo)
+
+    @classmethod
+    def run(
+        cls, dataset: Dataset, description: Description, settings: Settings, test_share: float, watch: Watcher
+    ) -> "Study":
+        seed, latest = settings.random_state or 0, History()
+        # Checked on the whole table first, so that an error counts rows as the file does.
+        event = cohort_of(dataset, description).outcome.event
+        training, test = dataset.memo(
+            "split",
+            lambda: split(dataset.table, test_share, seed) if test_share else (dataset.table, dataset.table[:0]),
+            (test_share, seed),
+        )
+
+        def keep_history(history: History, done: float) -> None:
+            nonlocal latest
+            latest = history
+            watch(history, done)
+
+        description = replace(description, event=event)
+        model = fit_described(training, description, settings, keep_history)
+        return cls(dataset, description, settings, test_share, training, test, model, latest)
+
+    @property
+    def seed(self) -> int:
+        return self.settings.random_state or 0
+
+    @property
+    def sample(self) -> Sample:
+        return self.memo("sample", lambda: Sample.of(self.model, self.training))
+
+    @property
+    def standardized(self) -> tuple[Array, Array]:
+        """The weights for standardised terms, and the terms' standard deviations."""
+
+        def compute() -> tuple[Array, Array]:
+            sample = Sample.of(self.model, self.training)  # its design matrix is too large to keep
+            return sample.standardized_weights, sample.X.std(axis=0)
+
+        return self.memo("standardized", compute)
+
+    @property
+    def on_training(self) -> Evaluation:
+        return self.memo(TRAINING, lambda: Evaluation.of(self.model, self.training))
+
+    @property
+    def on_test(self) -> Evaluation | None:
+        """None without a test row that can be scored."""
+
+        def compute() -> Evaluation | None:
+            try:
+                return Evaluation.of(self.model, self.test, self.model.outcome.event)
+            except InputError:
+                return None
+
+        return self.memo(TEST, compute) if len(self.test) else None
+
+    def cross_validated(self, folds: int) -> Evaluation:
+        return self.memo(CROSS_VALIDATED, lambda: cross_validate(self.model, self.training, folds, self.seed), folds)
+
+    @property
+    def usual_resamples(self) -> int:
+        """Fewer on large data, where each takes longer and there is less optimism to measure."""
+        work = (
+            self.model.rows_used
+            * max(1.0, len(self.model.terms) / 12) ** 2
+            * (10 if self.model.method == "firth" else 1)
+        )
+        return 500 if work <= 20_000 else 100 if work <= 200_000 else 20
+
+    def corrected(self, resamples: int, progress: Callable[[float], None] | None = None) -> Bootstrap:
+        return self.memo(
+            "bootstrap",
+            lambda: bootstrap(self.model, self.training, resamples, self.seed, progress),
+            resamples,
+        )
+
+
+def cohort_of(dataset: Dataset, description: Description) -> Cohort:
+    return dataset.memo("cohort", lambda: select(dataset.table, description), description)
