@@ -29,7 +29,7 @@ class Outcome:
         found = tally(counts)
         if len(counts) < 2:
             raise InputError(f"The outcome “{name}” needs two values in the rows used, but it has {found or 'none'}.")
-        wanted = {key_of(value): text_of(value) for value in event or obvious_event(counts)}
+        wanted = {key_of(value): text_of(value) for value in (obvious_event(counts) if event is None else event)}
         if not wanted:
             raise InputError(f"Say which values of “{name}” are the event. It has {found}.")
         other = tuple(level for level in counts if key_of(level) not in wanted)

@@ -39,7 +39,8 @@ def characteristics(cohort: Cohort) -> list[Characteristic]:
     return rows
 
 
-def distribution(cohort: Cohort, name: str, bins: int = 30) -> Distribution:
+def distribution(cohort: Cohort, name: str) -> Distribution:
+    bins = min(40, 8 + min(cohort.flow.events, cohort.flow.used - cohort.flow.events) // 20)
     column, groups = _as_shown(cohort.columns[name]), (~cohort.y, cohort.y)
     if isinstance(column, Labels):
         places = np.array([*column.counts()], dtype=object)
@@ -49,8 +50,11 @@ def distribution(cohort: Cohort, name: str, bins: int = 30) -> Distribution:
         low, high = column.min(), column.max()
         width = (high - low) / bins or 1.0
         if (column == np.round(column)).all():
-            # Bins that held different numbers of whole values would draw a comb.
-            low, width = low - 0.5, np.ceil(width)
+            # Bins that held different numbers of whole values would draw a comb, or a dip at the end.
+            values, least = high - low + 1, np.ceil(width)
+            low, width = low - 0.5, min(least + np.arange(3), key=lambda size: -values % size / size)
+        else:
+            width *= 1 + 1e-9  # keeps the largest value in the last bin
         positions = ((column - low) / width).astype(int)
         places = low + width * (np.arange(positions.max() + 1) + 0.5)
         counts = [np.bincount(positions[group], minlength=len(places)) for group in groups]

@@ -16,11 +16,10 @@ ROUTES = {
     "I have data, or a patient": ["data", "evaluate", "score"],
 }
 for column, (wish, names) in zip(st.columns(2, gap="medium"), ROUTES.items(), strict=True):
-    with column.container(border=True, height="stretch", gap="xsmall"):
+    with column.container(border=True, height="stretch"):
         st.subheader(wish, anchor=False)
         for name in names:
-            navigation.link(name, f"**{navigation.PAGES[name].title}**")
-            st.caption(navigation.PAGES[name].purpose)
+            navigation.link(name)
 
 st.caption("For teaching and research. A risk from a model is not a diagnosis.")
 navigation.lead_to("data")

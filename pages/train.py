@@ -20,14 +20,14 @@ with results:
     study = session.study()
     trained.headline(study)
     frame.flag(study)
-    with open_tab("train_tab", ["Loss and weights", "Boundary", "Predictions", "Share"]) as tab:
+    with open_tab("train_tab", ["Loss and weights", "Boundary", "Confusion matrix", "Share"]) as tab:
         if tab == "Loss and weights":
             detail = about_model.against_truth(study)
             show(SideBySide([loss_curve(study.history)], detail) if detail else loss_curve(study.history))
             show(*about_model.weights_table(study))
         elif tab == "Boundary":
             trained.boundary(study)
-        elif tab == "Predictions":
+        elif tab == "Confusion matrix":
             rows, result = trained.judged_on(study)
             show(
                 Text(f"{rows}, calling a risk of 50% or more an event.", "note"),

@@ -39,7 +39,7 @@ class SideBySide(NamedTuple):
 Block = Text | Table | Chart | SideBySide
 
 TABLE_STYLE = """
-.ll-table { overflow: auto; max-height: 42rem; }
+.ll-table { overflow: auto; max-height: 42rem; max-width: 56rem; }
 .ll-table table { border-collapse: collapse; width: 100%; font-size: .9rem; font-variant-numeric: tabular-nums; }
 .ll-table th, .ll-table td { padding: .3rem .55rem; text-align: right; border-bottom: 1px solid #8884; }
 .ll-table thead th { font-weight: 600; border-bottom-color: #888; vertical-align: bottom; }

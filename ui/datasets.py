@@ -51,6 +51,7 @@ NAMES = {
     "Gender": ("Gender (1 is male)", ""),
     "BMI": ("BMI", "kg/m²"),
     "Glucose_Level": ("Glucose level", "mg/dL"),
+    "Diabetes": ("Diabetes", ""),
     "score_1": ("First score", "points"),
     "score_2": ("Second score", "points"),
     "passed": ("Passed", ""),

@@ -36,7 +36,7 @@ def _coefficient(preset: str, term: str, usual: float) -> Amount:
     )
 
 
-SOURCE = Choice("data", "Data", REALISTIC, None, {name: name for name in (*PRESETS, NHANES, UPLOAD)}, "buttons")
+SOURCE = Choice("data", "Source", REALISTIC, None, {name: name for name in (*PRESETS, NHANES, UPLOAD)}, "buttons")
 ROWS = Choice("rows", "Rows", "1,000", None, _steps(50, 1_000_000))
 DATA_SEED = Amount("data_seed", "Seed", 0, "The same seed draws the same people.", 0, 999_999, 1, is_typed=True)
 PREVALENCE = Choice(
@@ -53,8 +53,10 @@ COEFFICIENTS = {
 }
 
 SOLVER = Choice("solver", "Solver", SOLVERS["batch"], None, {title: name for name, title in SOLVERS.items()}, "menu")
-RATE = Choice("rate", "Learning rate", "1", "How far each step moves down the gradient.", _steps(1e-5, 100))
-ITERATIONS = Choice("iterations", "Iterations", "50,000", "The run stops sooner if it converges.", _steps(1, 2_000_000))
+RATE = Choice("rate", "Learning rate", "2", "How far each step moves down the gradient.", _steps(1e-5, 100))
+ITERATIONS = Choice(
+    "iterations", "Iterations", "100,000", "The run stops sooner if it converges.", _steps(1, 2_000_000)
+)
 PASSES = replace(ITERATIONS, key="passes", label="Iterations (passes over the rows)", default="1,000")
 NEWTON_STEPS = replace(ITERATIONS, key="steps", default="200", options=_steps(1, 200, (1, 2, 3, 5)))
 BATCH_SIZE = Choice("batch", "Batch size", "64", "Rows used for each step.", {str(2**n): 2**n for n in range(1, 13)})

@@ -1,7 +1,7 @@
 """The pages, and the router that every run goes through."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -42,11 +42,9 @@ def route() -> None:
         st.session_state["_started"] = True
         experiment.adopt_url()
         shared_models.adopt_link()
-    pages = [
-        st.Page(FOLDER / f"{name}.py", title=page.title, icon=f":material/{page.icon}:", default=name == "home")
-        for name, page in PAGES.items()
-    ]
-    current = st.navigation(pages, position="top")
+    pages = [_page(name) for name in PAGES]
+    # The default page answers at / alone, so a hidden twin answers at /home.
+    current = st.navigation([*pages, st.Page(FOLDER / "home.py", visibility="hidden")], position="top")
     st.html(f"<style>{STYLE}</style>")
     st.session_state["_routed"] = True
     try:
@@ -64,15 +62,27 @@ def enter() -> None:
         st.stop()
 
 
+def _page(name: str) -> Any:
+    page, is_home = PAGES[name], name == "home"
+    return st.Page(
+        FOLDER / f"{name}.py",
+        title=page.title,
+        icon=f":material/{page.icon}:",
+        url_path="start" if is_home else name,
+        default=is_home,
+    )
+
+
 def link(name: str, label: str | None = None) -> None:
     page = PAGES[name]
-    st.page_link(FOLDER / f"{name}.py", label=label or page.title, icon=f":material/{page.icon}:")
+    st.page_link(
+        FOLDER / f"{name}.py", label=label or f"**{page.title}**: {page.purpose}", icon=f":material/{page.icon}:"
+    )
 
 
 def lead_to(name: str) -> None:
-    st.divider()
-    link(name, f"Next: **{PAGES[name].title}**")
-    st.caption(PAGES[name].purpose)
+    with st.container(border=True):
+        link(name, f"**Next, {PAGES[name].title}:** {PAGES[name].purpose}")
 
 
 def url_of(name: str, query: dict[str, str]) -> str:

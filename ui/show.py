@@ -91,8 +91,8 @@ def progress() -> Iterator[Reporter]:
     reporter.slot.empty()
 
 
-def preview(table: pd.DataFrame, alt: str) -> None:
-    st.dataframe(table.iloc[:100, :100], hide_index=True, height=min(36 * len(table) + 38, 290), alt=alt)
+def preview(table: pd.DataFrame, alt: str, rows_in_view: int = 8) -> None:
+    st.dataframe(table.iloc[:100, :100], hide_index=True, height=35 * min(len(table), rows_in_view) + 38, alt=alt)
 
 
 def download_csv(

@@ -35,8 +35,6 @@ from .theme import (
     whiskers,
 )
 
-SHADES = [[0, faint(BLUE, 0.35)], [0.5, faint(GREY, 0.08)], [1, faint(ORANGE, 0.45)]]
-
 
 def what_if(
     model: Model,
@@ -75,14 +73,15 @@ def risk_map(
     x, y = _places(across, grid.x), _places(up, grid.y)
     surface = {"x": plain(x), "y": plain(y), "z": plain(grid.risk)}
     colorbar = {"title": {"text": "Risk"}, "tickformat": ".0%", "thickness": 10, "outlinewidth": 0}
+    top = min(1.0, max(float(grid.risk.max()), 1.2 * threshold))
     is_smooth = not (_is_discrete(across) or _is_discrete(up))
     traces: list[Trace] = [
         {
             "type": "heatmap",
             **surface,
             "zmin": 0,
-            "zmax": 1,
-            "colorscale": SHADES,
+            "zmax": top,
+            "colorscale": [[0, faint(BLUE, 0.3)], [threshold / top, faint(GREY, 0.05)], [1, faint(ORANGE, 0.35)]],
             "colorbar": colorbar,
             "zsmooth": "best" if is_smooth else False,
             "hovertemplate": "Risk %{z:.1%}<extra></extra>",

@@ -106,7 +106,7 @@ def people(x: ArrayLike, y: ArrayLike, events: np.ndarray, **options: Any) -> li
             np.asarray(x)[rows],
             np.asarray(y)[rows],
             name,
-            {**marker, "size": 6, "opacity": 0.75},
+            {**marker, "size": 7, "opacity": 0.85},
             hoverinfo="skip",
             **options,
         )

@@ -12,9 +12,8 @@ from ..blocks import Table, Text
 from ..charts import risk
 from ..show import show
 from .patient import Form
-from .pickers import predictor_pair
+from .pickers import MOST_PANELS, a_few, predictor_pair
 
-MOST_PANELS = 6
 MOST_PINNED = 5
 
 
@@ -24,6 +23,8 @@ def why(model: Model, form: Form) -> None:
         model.weights[0],
         model.suppose(form.values).logit[0],
     )
+    if not any(shares.values()):
+        st.caption("This patient is the typical person. Change a value to see what it adds.")
     ranked = sorted(model.predictors, key=lambda each: -abs(shares[each.name]))
     titles = [f"{each.title}: {each.show(form.values[each.name])}" for each in ranked]
     usual = ", ".join(f"{each.title} {each.show(each.typical)}" for each in model.predictors)  # type: ignore[arg-type]
@@ -39,14 +40,9 @@ def why(model: Model, form: Form) -> None:
 
 
 def what_if(model: Model, form: Form) -> None:
-    shown = list(model.predictors)
-    if len(shown) > MOST_PANELS:
-        titles = {each.name: each.title for each in whatif.by_importance(model)}
-        names = st.multiselect(
-            "Curves for", list(titles), list(titles)[:4], titles.__getitem__, max_selections=MOST_PANELS
-        )
-        shown = [each for each in shown if each.name in names]
-    if shown:
+    ranked = whatif.by_importance(model) if len(model.predictors) > MOST_PANELS else model.predictors
+    names = a_few("Curves for", {each.name: each.title for each in ranked})
+    if shown := [each for each in model.predictors if each.name in names]:
         show(risk.what_if(model, form.values, shown, "This patient"))
 
 

@@ -101,7 +101,7 @@ def _amount(predictor: Numeric, unit: str, size: float, form: Form, menu: Any = 
     def store(amount: float | None) -> None:
         _store(form, predictor, None if amount is None else amount * size)
 
-    with st.container(gap=None):
+    with st.container(gap=None, key=f"amount_{hash(predictor.name)}"):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             mirror(
                 st.number_input,

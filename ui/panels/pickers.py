@@ -1,7 +1,6 @@
 """Menus of a model's predictors."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
@@ -9,10 +8,10 @@ from core import Model
 from core.predictors import Numeric, Predictor
 from core.whatif import by_importance
 
-P = TypeVar("P", bound=Predictor)
+MOST_PANELS = 6
 
 
-def pick(label: str, predictors: Sequence[P], key: str) -> P:
+def _pick(label: str, predictors: Sequence[Predictor], key: str) -> Predictor:
     by_name = {predictor.name: predictor for predictor in predictors}
     name = st.selectbox(
         label, list(by_name), format_func=lambda name: by_name[name].title, key=key, persist_state="session"
@@ -28,5 +27,12 @@ def measurements_first(model: Model) -> list[Predictor]:
 def predictor_pair(model: Model, key: str) -> tuple[Predictor, Predictor]:
     ranked = measurements_first(model)
     with st.container(horizontal=True):
-        across = pick("Across", ranked, f"{key}_across")
-        return across, pick("Up", [each for each in ranked if each is not across], f"{key}_up")
+        across = _pick("Across", ranked, f"{key}_across")
+        return across, _pick("Up", [each for each in ranked if each is not across], f"{key}_up")
+
+
+def a_few(label: str, titles: Mapping[str, str]) -> list[str]:
+    """Names for the panels of one chart: all of them if they fit, and otherwise the visitor's choice."""
+    if len(titles) <= MOST_PANELS:
+        return list(titles)
+    return st.multiselect(label, list(titles), list(titles)[:4], titles.__getitem__, max_selections=MOST_PANELS)

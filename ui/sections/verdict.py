@@ -24,7 +24,7 @@ def verdict(model: Model, held_out: tuple[str, Evaluation] | None, corrected: Bo
         sentences = [
             _separation(
                 result.auc,
-                f"{words.with_interval(result.auc, result.auc_ci)} ({rows.lower()}, {result.rows:,} people)",
+                f"{words.with_interval(result.auc, result.auc_ci)} in the {rows.lower()}",
             ),
             _calibration(result, rows.lower()),
         ]
@@ -65,7 +65,7 @@ def _calibration(result: Evaluation, rows: str) -> str:
         faults.append("too extreme" if slope < 1 else "too close to the average")
     figures = (
         f"{result.mean_predicted:.1%} predicted against {result.observed:.1%} observed, calibration slope "
-        f"{words.with_interval(slope, result.calibration_slope_ci, 2)} ({rows})"
+        f"{words.with_interval(slope, result.calibration_slope_ci, 2)} in the {rows}"
     )
     if faults:
         return f"Its risks should not be taken at face value: they are {' and '.join(faults)}, with {figures}."

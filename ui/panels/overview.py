@@ -1,0 +1,75 @@
+"""What the Data page shows of the rows that the described model would use."""
+
+import streamlit as st
+
+from core import InputError
+from core.cohort import Cohort
+from core.summary import distribution
+
+from .. import frame, session
+from ..blocks import Text
+from ..charts.cohort import by_outcome
+from ..datasets import Dataset
+from ..sections.cohort import characteristics_table, flow_table, title_of
+from ..sections.model import curves
+from ..show import download_csv, error, open_tab, preview, show
+from ..study import cohort_of
+from . import findings
+from .pickers import a_few
+
+
+def draw(dataset: Dataset) -> None:
+    described = session.description()
+    with st.container():
+        cohort = _checked(dataset)
+    if cohort is None:
+        return
+    titles = ["Distributions", "Characteristics", "Rows used", *["Curves"] * bool(described.splines)]
+    with open_tab("data_tab", [*titles, *["Preview and download"] * (not dataset.is_upload)]) as tab:
+        if tab == "Distributions":
+            _distributions(dataset, cohort)
+        elif tab == "Characteristics":
+            show(*dataset.memo("characteristics", lambda: characteristics_table(cohort, described), cohort))
+        elif tab == "Rows used":
+            show(flow_table(cohort.flow, described))
+        elif tab == "Curves":
+            study = session.study()
+            frame.flag(study)
+            show(*curves(study))
+        else:
+            preview(dataset.table, "The first rows of the data")
+            download_csv("Download CSV", "data.csv", lambda: dataset.table)
+
+
+def _checked(dataset: Dataset) -> Cohort | None:
+    """The cohort, after its size and any findings; or None, after saying what must be settled first."""
+    described = session.description()
+    if not described.outcome:
+        st.info("Choose the outcome: the column that the model should predict.")
+        return None
+    if not dataset.is_simulated and findings.before_selecting(dataset):
+        return None
+    try:
+        cohort = cohort_of(dataset, described)
+    except InputError as problem:
+        error(problem)
+        return None
+    flow = cohort.flow
+    show(
+        Text(
+            f"{flow.used:,} of {flow.in_file:,} rows can be used, and {flow.events:,} of them "
+            f"({flow.events / flow.used:.1%}) have the event, {cohort.outcome.statement}."
+        )
+    )
+    if not dataset.is_simulated:
+        findings.after_selecting(dataset, cohort)
+    return cohort
+
+
+def _distributions(dataset: Dataset, cohort: Cohort) -> None:
+    titles = {name: title_of(name, session.description()) for name in cohort.columns}
+    if chosen := a_few("Show", titles):
+        shares = dataset.memo(
+            "distributions", lambda: [(titles[name], distribution(cohort, name)) for name in chosen], (cohort, chosen)
+        )
+        show(by_outcome(shares))
