@@ -13,7 +13,7 @@ from .notes import scarcity
 from .ranking import Ranking
 from .survey import ColumnFacts
 
-GIVEAWAY_AUC = 0.98
+GIVEAWAY_AUC = 0.99
 RARE_LEVEL_ROWS = 5
 HIGH_INFLATION = 10
 MISSING_CODES = (99, 999, 9999, 99999, -1, -9, -99, -999, -9999)
@@ -80,7 +80,7 @@ def _missing_codes(name: str, values: Array) -> Iterator[Finding]:
                 neighbour >= 5 * np.median(np.diff(distinct[1:21])) and (others <= 2 * neighbour).sum() >= 5
             )
             is_apart = edge > 0.75 * (third - first) > 0 and neighbour > 2 * np.diff(distinct[1:]).min()
-            is_code = is_apart or begins_abruptly
+            is_code = is_apart or (begins_abruptly and neighbour > first / 10)
         else:
             is_code = (
                 abs(code - neighbour) > max(third - first, np.ptp(others) / 2)
@@ -106,14 +106,25 @@ def _giveaway(name: str, column: Column, y: Array) -> Iterator[Finding]:
             return
         column = (np.bincount(column.codes, rarer) / np.maximum(rows, 1))[column.codes]
     auc = Ranking.of(column, rarer).auc.value
-    beyond_doubt = (column[rarer] > column[~rarer].max()) | (column[rarer] < column[~rarer].min())
-    if max(auc, 1 - auc) >= GIVEAWAY_AUC or beyond_doubt.mean() > 0.5:
+    if max(auc, 1 - auc) >= GIVEAWAY_AUC or _has_sharp_edge(column, rarer) or _has_sharp_edge(-column, rarer):
         yield Finding(
             f"“{name}” gives the outcome away: alone, it settles most cases (AUC {max(auc, 1 - auc):.2f}). "
             "It may be part of the outcome's definition, or known only afterwards.",
             "drop",
             name,
         )
+
+
+def _has_sharp_edge(values: Array, rarer: Array) -> bool:
+    """Most cases lie above every other row, yet just below that edge many rows are not cases.
+
+    A definition such as "6.5 or more" does this. A predictor that is merely strong shades off instead.
+    """
+    is_beyond = values > values[~rarer].max()
+    if is_beyond.sum() <= rarer.sum() / 2:
+        return False
+    below = np.sort(values[~is_beyond])
+    return bool(rarer[~is_beyond & (values >= below[-min(20, len(below))])].mean() < 0.7)
 
 
 def _collinearity(cohort: Cohort) -> Iterator[Finding]:

@@ -7,9 +7,26 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .columns import Column, Table, as_labels, as_numbers, is_missing, pick_columns, text_of
+from .columns import (
+    Column,
+    Table,
+    as_labels,
+    as_list,
+    as_numbers,
+    first_stray,
+    is_missing,
+    match,
+    pick_columns,
+    require_present,
+    text_of,
+)
 from .errors import InputError, listed, quoted
+from .filters import Filter, passing
 from .outcome import Outcome
+from .settings import require_number
+
+# A column with this many different numbers is a measurement, however much of it is text such as "<5".
+MANY_NUMBERS = 10
 
 
 @dataclass(frozen=True)
@@ -30,10 +47,6 @@ class Description:
         names = list(self.predictors)
         if not names:
             raise InputError("Choose at least one predictor.")
-        if self.outcome in names:
-            raise InputError(f"“{self.outcome}” is the outcome, so it cannot also be a predictor.")
-        if len(set(names)) < len(names):
-            raise InputError(f"{quoted(sorted({name for name in names if names.count(name) > 1}))} is listed twice.")
         for argument, allowed in (
             ("categories", names),
             ("splines", names),
@@ -45,43 +58,8 @@ class Description:
     def codes_for_missing(self, name: str) -> tuple[str, ...]:
         return tuple(text_of(code) for code in as_list(self.missing.get(name, ())))
 
-    def filters(self) -> tuple["Filter", ...]:
+    def filters(self) -> tuple[Filter, ...]:
         return tuple(Filter.of(name, rule) for name, rule in self.keep.items())
-
-
-@dataclass(frozen=True)
-class Filter:
-    """Keep the rows whose value in a column is one of `values` or, without those, within the bounds."""
-
-    name: str
-    values: tuple[str, ...] = ()
-    low: float | None = None
-    high: float | None = None
-
-    @classmethod
-    def of(cls, name: str, rule: Any) -> "Filter":
-        if not isinstance(rule, Mapping):
-            if not (values := tuple(text_of(value) for value in as_list(rule))):
-                raise InputError(f"No value of “{name}” is kept.")
-            return cls(name, values)
-        if not rule or rule.keys() - {"min", "max"}:
-            raise InputError(f"A range for “{name}” takes “min”, “max” or both.")
-        low, high = (None if rule.get(end) is None else float(rule[end]) for end in ("min", "max"))
-        return cls(name, (), low, high)
-
-    @property
-    def statement(self) -> str:
-        if self.values:
-            return f"{self.name} = {' or '.join(self.values)}"
-        bounds = (("at least", self.low), ("at most", self.high))
-        return f"{self.name} {' and '.join(f'{word} {text_of(end)}' for word, end in bounds if end is not None)}"
-
-    def passes(self, column: Any) -> Array:
-        if self.values:
-            return as_labels(column).is_in(self.values)
-        values, _ = as_numbers(column)
-        low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
-        return (values >= low) & (values <= high)
 
 
 @dataclass(frozen=True)
@@ -108,26 +86,25 @@ def select(table: Table, description: Description) -> Cohort:
     description.check()
     names, filters = [description.outcome, *description.predictors], description.filters()
     raw = pick_columns(table, [*names, *(rule.name for rule in filters)])
+    found = [match(name, list(table.keys())) for name in names]
+    if repeated := [name for place, name in enumerate(names) if found[place] in found[:place]]:
+        raise InputError(f"{quoted(repeated)} is the outcome or another predictor, so it cannot be used again.")
+    for rule, column in zip(filters, raw[len(names) :], strict=True):
+        rule.check(column)
     eligible = passing(filters, raw[len(names) :], len(raw[0]))
     outcome_codes = description.codes_for_missing(description.outcome)
     labels = as_labels(raw[0], outcome_codes)
+    event = None if description.event is None else as_list(description.event)
+    require_present(names[0], event or [], labels.levels)
     columns = {name: typed(name, column, description) for name, column in zip(names[1:], raw[1:], strict=False)}
     used, missing = complete_rows({description.outcome: labels, **columns}, eligible)
     if not used.all():
         labels, columns = labels[used], {name: column[used] for name, column in columns.items()}
     if not len(labels):
         raise InputError(_why_no_rows(filters, eligible, missing))
-    event = None if description.event is None else as_list(description.event)
     outcome = Outcome.of(names[0], labels, event, description.labels.get(names[0], ""), outcome_codes)
     y = labels.is_in(outcome.event)
     return Cohort(outcome, y, columns, Flow(len(used), int(eligible.sum()), len(y), int(y.sum()), missing))
-
-
-def passing(filters: Sequence[Filter], columns: list[Any], rows: int) -> Array:
-    eligible = np.ones(rows, dtype=bool)
-    for rule, column in zip(filters, columns, strict=True):
-        eligible &= rule.passes(column)
-    return eligible
 
 
 def complete_rows(columns: Mapping[str, Column], eligible: Array) -> tuple[Array, dict[str, int]]:
@@ -152,13 +129,12 @@ def typed(name: str, column: Any, description: Description) -> Column:
         if (infinite := np.isinf(values)).any():
             raise InputError(f"Column “{name}” has infinity in row {infinite.argmax()}, counting from 0.")
         return values
-    rows = np.flatnonzero(strays.codes >= 0)
-    if len(rows) > np.count_nonzero(~np.isnan(values)):
+    numbers = values[~np.isnan(values)]
+    if np.count_nonzero(strays.codes >= 0) > len(numbers) and len(np.unique(numbers)) < MANY_NUMBERS:
         return as_labels(column, codes)
     raise InputError(
-        f"“{name}” is mostly numbers, but row {rows[0]} (counting from 0) holds "
-        f"“{strays.levels[strays.codes[rows[0]]]}” ({len(rows):,} such cell{'s' * (len(rows) > 1)} in all). "
-        "Correct the text, treat it as missing, or make the column a category."
+        f"“{name}” mixes numbers and text: {first_stray(strays)}. Correct the text, treat it as missing, or make the "
+        "column a category."
     )
 
 
@@ -166,6 +142,7 @@ def split(table: Table, test_share: float, seed: int = 0) -> tuple[Table, Table]
     """Training and test rows, each in the table's order. The test rows lead a seeded permutation."""
     if not 0 <= test_share < 1:
         raise InputError(f"The test share must be at least 0 and below 1, not {test_share}.")
+    require_number("seed", seed, 0, whole=True)
     names = list(table.keys())
     columns = pick_columns(table, names)
     rows = len(columns[0])
@@ -177,11 +154,6 @@ def split(table: Table, test_share: float, seed: int = 0) -> tuple[Table, Table]
         {name: column[part] for name, column in zip(names, columns, strict=True)} for part in (~is_test, is_test)
     )
     return training, test
-
-
-def as_list(values: Any) -> list[Any]:
-    """A lone value where a list of them is expected."""
-    return list(values) if isinstance(values, Collection) and not isinstance(values, str) else [values]
 
 
 def _why_no_rows(filters: Sequence[Filter], eligible: Array, missing: dict[str, int]) -> str:

@@ -21,18 +21,19 @@ class Labels:
 
     codes: Array
     levels: tuple[str, ...]
+    is_ordered: bool = False  # whether the order of `levels` is the user's own
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, rows: Any) -> "Labels":
-        return Labels(self.codes[rows], self.levels)
+        return Labels(self.codes[rows], self.levels, self.is_ordered)
 
     def counts(self) -> dict[str, int]:
         """The levels that occur, numbers in numeric order and then words alphabetically."""
         tally = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
         present = {level: int(count) for level, count in zip(self.levels, tally, strict=True) if count}
-        return {level: present[level] for level in sorted(present, key=_sort_key)}
+        return {level: present[level] for level in (present if self.is_ordered else sorted(present, key=_sort_key))}
 
     def per_row(self, per_level: list[Any], missing: Any) -> Array:
         return np.array([*per_level, missing])[self.codes]
@@ -79,7 +80,7 @@ def pick_columns(table: Table, names: list[str]) -> list[Any]:
         raise InputError(f"The table has no column {quoted(absent)}. It has {quoted(available)}.")
     columns = [table[name] for name in found]
     columns = [
-        column if hasattr(column, "dtype") or isinstance(column, Labels) else _array(column) for column in columns
+        column if getattr(column, "ndim", 0) or isinstance(column, Labels) else _array(column) for column in columns
     ]
     for name, column in zip(names, columns, strict=True):
         if getattr(column, "ndim", 1) != 1:
@@ -102,7 +103,7 @@ def as_labels(column: Any, missing: Collection[Any] = ()) -> Labels:
         texts = ["" if key_of(text) in blank else text for text in texts]
     position = {text: index for index, text in enumerate(dict.fromkeys(filter(None, texts)))}
     recoded = np.array([*(position.get(text, -1) for text in texts), -1], dtype=np.int32)
-    return Labels(recoded[codes], tuple(position))
+    return Labels(recoded[codes], tuple(position), hasattr(getattr(column, "dtype", None), "categories"))
 
 
 def as_numbers(column: Any, missing: Collection[Any] = ()) -> tuple[Array, Labels | None]:
@@ -110,12 +111,34 @@ def as_numbers(column: Any, missing: Collection[Any] = ()) -> tuple[Array, Label
     if holds_numbers(column):
         values = np.asarray(column, dtype=float)
         if missing:
-            values = np.where(np.isin(values, [_number(text_of(code)) for code in missing]), np.nan, values)
+            codes = np.array([_number(text_of(code)) for code in missing])
+            codes = codes.astype(np.float32) if column.dtype == np.float32 else codes
+            values = np.where(np.isin(values, codes), np.nan, values)
         return values, None
     labels = as_labels(column, missing)
     values = labels.per_row([_number(level) for level in labels.levels], np.nan)
     stray = np.where(np.isnan(values), labels.codes, -1)
     return values, Labels(stray, labels.levels) if (stray >= 0).any() else None
+
+
+def first_stray(strays: Labels) -> str:
+    rows = np.flatnonzero(strays.codes >= 0)
+    count = f"{len(rows):,} such cell{'s' * (len(rows) > 1)} in all"
+    return f"row {rows[0]} (counting from 0) holds “{strays.levels[strays.codes[rows[0]]]}” ({count})"
+
+
+def require_present(name: str, values: Iterable[Any], levels: Collection[str]) -> None:
+    """A word that no row has is a slip of the keyboard. A number may just be a grade that nobody reached."""
+    keys = {key_of(level) for level in levels}
+    if absent := [
+        text_of(value) for value in values if key_of(value) not in keys and math.isnan(_number(key_of(value)))
+    ]:
+        raise InputError(f"No row has {quoted(absent)} in “{name}”. It has {quoted(list(levels))}.")
+
+
+def as_list(values: Any) -> list[Any]:
+    """A lone value where a list of them is expected."""
+    return list(values) if isinstance(values, Collection) and not isinstance(values, str) else [values]
 
 
 def is_missing(column: Column) -> Array:
@@ -132,7 +155,7 @@ def _factorize(column: Any) -> tuple[Array, Iterable[Any]]:
     if isinstance(column, Labels):
         return column.codes, column.levels
     if hasattr(column, "factorize"):
-        codes, distinct = column.factorize()
+        codes, distinct = column.factorize(sort=hasattr(column.dtype, "categories"))
         return codes, distinct.tolist()
     if column.dtype.kind in "iub" and len(column) and int(column.max()) - (low := int(column.min())) <= 1:
         # An outcome of 0 and 1 is by far the commonest case, and needs no sorting.

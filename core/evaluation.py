@@ -14,6 +14,7 @@ from .distributions import Estimate, Interval
 from .errors import InputError
 from .logistic import cross_entropy, null_loss, sigmoid
 from .model import Model
+from .notes import issue
 from .predictors import MOST_LEVELS
 from .ranking import Confusion, Ranking
 from .sample import Sample
@@ -51,6 +52,11 @@ class Evaluation:
             return ""
         which = "All" if self.events else "None"
         return f"{which} of these {self.rows:,} rows have the event, so AUC and calibration cannot be measured."
+
+    def with_both_classes(self) -> "Evaluation":
+        if self.one_class:
+            raise InputError(self.one_class)
+        return self
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -144,7 +150,10 @@ class Evaluation:
 
     def subgroups(self, table: Table, column: str) -> dict[str, "Evaluation"]:
         """By the levels of any column of the table that was evaluated. Check each one's `one_class`."""
-        labels = as_labels(pick_columns(table, [column])[0])[self.used]
+        labels = as_labels(pick_columns(table, [column])[0])
+        if len(labels) != len(self.used):
+            raise InputError(f"The table evaluated had {len(self.used):,} rows, but this one has {len(labels):,}.")
+        labels = labels[self.used]
         if len(levels := labels.counts()) > MOST_LEVELS:
             raise InputError(f"“{column}” has {len(levels):,} different values, too many for subgroups.")
         codes = {level: labels.levels.index(level) for level in levels} | {"(missing)": -1}
@@ -172,9 +181,8 @@ class Evaluation:
 
 def evaluate(model: Model, table: Table, event: Any = None) -> Evaluation:
     """The model, unchanged, on the table's eligible rows that have an outcome and can be scored."""
-    evaluation = Evaluation.of(model, table, event)
-    if evaluation.one_class:
-        raise InputError(evaluation.one_class)
+    evaluation = Evaluation.of(model, table, event).with_both_classes()
+    issue(f"Left out: {refusal}." for refusal in evaluation.refusals)
     return evaluation
 
 

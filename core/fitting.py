@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .cohort import Cohort, Description, as_list, select
-from .columns import Labels, Table
+from .cohort import Cohort, Description, select
+from .columns import Labels, Table, as_list, key_of
 from .errors import InputError, quoted
 from .history import Watcher
 from .model import Model, design, typical_terms
 from .notes import fit_notes, issue
 from .predictors import Category, Named, Numeric, Predictor
+from .redundancy import SINGULAR, is_full_rank
 from .settings import Settings
 from .solve import Solution, solve
 
@@ -21,6 +22,7 @@ PENALTY_NOTE = (
     "An L2 penalty pulls the coefficients towards zero on purpose, so ordinary standard errors, intervals "
     "and p-values do not apply, and none are given."
 )
+UNCERTAINTY_NOTE = "The terms are so nearly redundant that no standard errors can be computed. Use fewer of them."
 
 
 def fit(
@@ -39,16 +41,9 @@ def fit(
 ) -> Model:
     """Fit a model to the complete rows of a table. It also takes the arguments of `LogisticRegression`."""
     references = categories if isinstance(categories, Mapping) else dict.fromkeys(as_list(categories))
+    names, curved = ([str(name) for name in as_list(each)] for each in (predictors, splines))
     description = Description(
-        outcome,
-        as_list(predictors),
-        event,
-        references,
-        as_list(splines),
-        keep or {},
-        missing or {},
-        labels or {},
-        units or {},
+        str(outcome), names, event, _by_name(references), curved, *map(_by_name, (keep, missing, labels, units))
     )
     model = fit_described(table, description, Settings(**settings))
     issue(note for note in model.notes if note != PENALTY_NOTE)
@@ -70,6 +65,8 @@ def fit_described(table: Table, description: Description, settings: Settings, wa
     notes = [
         *fit_notes(solution, settings, names),
         *(f"“{predictor.name}” is constant, so it was dropped." for predictor in predictors if not predictor.terms),
+        *(_near_twins(predictor) for predictor in predictors if isinstance(predictor, Category)),
+        *([UNCERTAINTY_NOTE] if covariance is None and solution.converged and not settings.l2 else []),
         *(_one_sided_levels(cohort) if solution.separation else []),
         *([PENALTY_NOTE] if settings.l2 else []),
     ]
@@ -88,7 +85,7 @@ def fit_described(table: Table, description: Description, settings: Settings, wa
         log_likelihood=-len(X) * solution.objective.cross_entropy(solution.weights),
         flow=cohort.flow,
         filters=description.filters(),
-        notes=tuple(notes),
+        notes=tuple(filter(None, notes)),
     )
 
 
@@ -113,12 +110,31 @@ def estimates(solution: Solution, settings: Settings) -> tuple[Array, Array | No
     if not solution.converged or settings.l2:
         return objective.scaling.natural(weights), None
     gradient, hessian = objective.derivatives(weights)
-    inverse = np.linalg.inv(hessian)
+    if not is_full_rank(hessian, SINGULAR):
+        return objective.scaling.natural(weights), None
+    inverse_root = np.linalg.inv(np.linalg.cholesky(hessian)).T
     if settings.solver == "newton" and not solution.is_firth:
-        weights = weights - inverse @ gradient  # with the exact Hessian in hand, the last digits are free
+        weights = weights - inverse_root @ (
+            gradient @ inverse_root
+        )  # with the exact Hessian in hand, the last digits are free
     to_natural = objective.scaling.natural_matrix()
-    covariance = to_natural @ inverse @ to_natural.T / objective.n
-    return to_natural @ weights, (covariance + covariance.T) / 2
+    # Built as R R', which rounding cannot make asymmetric or negative.
+    root = to_natural @ inverse_root / np.sqrt(objective.n)
+    return to_natural @ weights, root @ root.T
+
+
+def _by_name(by_column: Mapping[Any, Any] | None) -> dict[str, Any]:
+    """A DataFrame's columns may be numbered, but a model's are named."""
+    return {str(column): value for column, value in (by_column or {}).items()}
+
+
+def _near_twins(predictor: Category) -> str:
+    """They are not merged, because genotypes such as AA and Aa differ in case alone."""
+    keys = [key_of(level) for level in predictor.levels]
+    twins = [level for level, key in zip(predictor.levels, keys, strict=True) if keys.count(key) > 1]
+    return (
+        f"“{predictor.name}” has levels that are spelt alike but were fitted apart: {quoted(twins)}." if twins else ""
+    )
 
 
 def _one_sided_levels(cohort: Cohort) -> list[str]:

@@ -50,6 +50,8 @@ def _optimum(model: Model, table: Table) -> tuple[Objective, Array]:
     if model.l2:
         raise InputError("Intervals and tests do not apply to a fit with an L2 penalty.")
     sample = Sample.training(model, table)
+    if model.covariance is None:
+        raise InputError("This model has no standard errors, so it has no intervals or tests.")
     return sample.objective, minimize(sample.objective, sample.standardized_weights)[0]
 
 

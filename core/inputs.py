@@ -10,6 +10,10 @@ from .arrays import Array
 from .errors import InputError, listed
 
 
+class NotNumbersError(InputError, TypeError):
+    """scikit-learn's conventions ask for a TypeError here."""
+
+
 def sklearn_class(name: str, otherwise: type) -> Any:
     """scikit-learn's exception or warning of this name, for callers who have it loaded and may catch it."""
     return getattr(sys.modules.get("sklearn.exceptions"), name, otherwise)
@@ -108,8 +112,8 @@ def _as_array(X: Any) -> Array:
 def _numbers(cells: Array, name: str) -> Array:
     try:
         return cells.astype(float)
-    except ValueError as error:
-        raise InputError(f"Column “{name}” is not numeric ({error}). `fit` handles categories.") from None
+    except (TypeError, ValueError) as error:
+        raise NotNumbersError(f"Column “{name}” is not numeric ({error}). `fit` handles categories.") from None
 
 
 def _are_finite(classes: Array) -> bool:

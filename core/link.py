@@ -2,18 +2,18 @@
 
 import base64
 import json
+import math
 import zlib
 
 import numpy as np
 
+from .arrays import Array
 from .errors import InputError
 from .model import Model
-from .model_file import correlations, from_document, parse, read_array, to_document
+from .model_file import Document, correlations, from_document, parse, read_array, to_document
 
 LONGEST_CODE = 32_000
 MOST_UNPACKED = 500_000
-# The correlations travel as their Cholesky factor in whole 100,000ths, so rounding cannot make them invalid.
-FACTOR_SCALE = 100_000
 DAMAGED = "The link is damaged or cut short. Ask the sender for it again, or for the model file."
 
 # Words that every model's document has, given to the compressor in advance. Links need it unchanged for ever.
@@ -22,7 +22,7 @@ VOCABULARY = (
     b'{"kind":"category","name":"","label":"","missing":[],"levels":["],"typical":"'
     b'"method":"likelihood","solver":"newton","l2":0.0,"standardize":true,"converged":true,"iterations":'
     b',"log_likelihood":-,"flow":{"in_file":,"eligible":,"used":,"events":,"missing":{"'
-    b'}},"filters":[],"notes":[],"title":"","about":"","se":[0.,"factor":[100000,],"weights":[-'
+    b'}},"filters":[],"notes":[],"title":"","about":"","units":[e-05,e-06,e-07,e-08,e-09],"factor":[],"weights":[-'
     b'],"covariance":null,"dropped":[],{"format":"logit-lab-model","version":1,"outcome":{"name":"'
     b'","event":["1"],"other":["0"],"label":"","missing":[]},"predictors":[{"kind":"number","name":"'
     b'","label":"","missing":[],"unit":"","low":.0,"quartiles":[.0],"high":.0,"grain":1.0,"is_binary":false,"knots":[]},'
@@ -32,10 +32,7 @@ VOCABULARY = (
 def encode(model: Model) -> str:
     document = to_document(model) | {"covariance": None}
     if model.covariance is not None:
-        se, correlation = correlations(model.covariance)
-        factor = np.linalg.cholesky(correlation + 1e-12 * np.eye(len(se)))
-        document["se"] = [float(f"{value:.6g}") for value in se]
-        document["factor"] = np.rint(factor[np.tril_indices(len(se))] * FACTOR_SCALE).astype(int).tolist()
+        document |= _packed(model.covariance)
     compressor = zlib.compressobj(9, zdict=VOCABULARY)
     packed = compressor.compress(json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode())
     return base64.urlsafe_b64encode(packed + compressor.flush()).decode().rstrip("=")
@@ -52,12 +49,29 @@ def decode(code: str) -> Model:
     if not decompressor.eof:
         raise InputError("The link unpacks to more than a model can be." if len(text) == MOST_UNPACKED else DAMAGED)
     document = parse(text)
-    if "se" in document:
-        se, packed = read_array(document["se"], "se").ravel(), read_array(document.get("factor"), "factor")
-        if packed.shape != (len(se) * (len(se) + 1) // 2,) or np.abs(packed).max(initial=0) > FACTOR_SCALE:
-            raise InputError(DAMAGED)
-        factor = np.zeros((len(se), len(se)))
-        factor[np.tril_indices(len(se))] = packed / FACTOR_SCALE
-        factor *= se[:, None]
-        document["covariance"] = (factor @ factor.T).tolist()
-    return from_document(document)
+    return from_document(document | ({"covariance": _unpacked(document)} if "factor" in document else {}))
+
+
+def _packed(covariance: Array) -> Document:
+    """A Cholesky factor, which rounding cannot make invalid, in whole multiples of each term's unit.
+
+    The more collinear the terms, the more digits it takes to keep every standard error right to 1 in 10,000.
+    """
+    se, correlation = correlations(covariance)
+    least = np.linalg.eigvalsh(correlation)[0]
+    padding = max(0.0, -2 * least) + 4e-16 * len(se)
+    factor = np.linalg.cholesky(correlation + padding * np.eye(len(se))) * se[:, None]
+    units = np.array([float(f"{unit:.0e}") for unit in se * 1e-4 * math.sqrt(least + padding)])
+    multiples = np.rint(factor / np.where(units > 0, units, 1.0)[:, None]).astype(np.int64)
+    return {"units": units.tolist(), "factor": multiples[np.tril_indices(len(se))].tolist()}
+
+
+def _unpacked(document: Document) -> list[list[float]]:
+    units, multiples = read_array(document.get("units"), "units"), read_array(document["factor"], "factor")
+    if units.ndim != 1 or multiples.shape != (len(units) * (len(units) + 1) // 2,):
+        raise InputError(DAMAGED)
+    factor = np.zeros((len(units), len(units)))
+    factor[np.tril_indices(len(units))] = multiples
+    factor *= units[:, None]
+    with np.errstate(all="ignore"):
+        return (factor @ factor.T).tolist()

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array, row_blocks
-from .cohort import Filter, Flow
+from .cohort import Flow
 from .columns import Table, pick_columns
 from .distributions import Z95, ChiSquare, two_sided_p
+from .filters import Filter
 from .logistic import null_loss, sigmoid
 from .outcome import Outcome
 from .predictors import Category, Predictor

@@ -50,7 +50,9 @@ def newton(
         # Steps shrink at least geometrically near the optimum, so the next one would be size * shrinkage.
         # A corrected Hessian is uneven, so one good step is not trusted.
         remaining = size * (shrinkage if exact else max(shrinkage, previous_shrinkage))
-        if remaining < tol and size < (10_000 if exact else 300) * tol and not point.is_rough:
+        has_arrived = remaining < tol and size < (10_000 if exact else 300) * tol and not point.is_rough
+        # Firth's gradient can be too noisy for that, so it also ends on a step of no statistical size.
+        if has_arrived or (not objective.is_convex and shrinkage > 0.9 and _in_errors(objective, point, step) < 1e-4):
             yield target, True
             return
         is_long = -point.gradient.dot(step) > LONG_STEP**2 * point.hessian[0, 0]
@@ -76,6 +78,11 @@ def _largest(vector: Array) -> float:
     return max(map(abs, vector.tolist()))
 
 
+def _in_errors(objective: Objective, point: Point, step: Array) -> float:
+    """The length of a Newton step in standard errors."""
+    return math.sqrt(objective.n * abs(point.gradient.dot(step)))
+
+
 def _patience(objective: Objective) -> int:
     """Corrections to try before starting afresh. Firth's fresh Hessian is itself only an approximation."""
     return 2 if objective.is_convex else 20
@@ -97,7 +104,7 @@ def _newton_step(point: Point, along: Array | None) -> Array:
 
 def _line_search(objective: Objective, old: Point, step: Array, move: Move, is_long: bool) -> Point:
     """Take the step, halving it until the loss does not rise."""
-    if not objective.is_convex:
+    if not objective.is_convex and _in_errors(objective, old, step) > 0.03:
         step = _shortened(objective, old.weights, _restrained(objective, old.weights, step))
     new = move(objective, old, step)
     # The slope at the far end is free and nearly always settles it, which saves a logarithm per row:

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .columns import Labels, match, text_of
+from .columns import Labels, key_of, match, text_of
 from .errors import InputError, quoted
+from .scaling import ROUNDING
 from .units import conversions
 
 MOST_LEVELS = 100
 KNOT_QUANTILES = (0.05, 0.35, 0.65, 0.95)
+SAME_ANSWER = {"true": "1", "false": "0", "1": "true", "0": "false"}
 # The quartiles are rounded anyway, so on large data they come from evenly spaced rows.
 ROWS_FOR_QUARTILES = 50_000
 
@@ -44,6 +46,8 @@ class Numeric(Named):
     @classmethod
     def of(cls, named: Named, unit: str, values: Array, spline: bool) -> "Numeric":
         low, high = float(values.min()), float(values.max())
+        if high - low <= 2 * ROUNDING * abs(high):
+            return cls(named.name, named.label, named.missing, unit, low, (low, low, low), low, 0.0, True)
         sample = np.sort(values[:: len(values) // ROWS_FOR_QUARTILES | 1])
         quartiles = sample[[len(sample) // 4, len(sample) // 2, 3 * len(sample) // 4]].tolist()
         is_binary = all(((part == low) | (part == high)).all() for part in (sample, values))
@@ -92,6 +96,8 @@ class Numeric(Named):
         return f"{text_of(float(round(value, digits)))} {self.unit}".strip()
 
     def expand(self, values: Array) -> list[Array]:
+        if self.low == self.high:
+            return [np.full_like(values, self.low)]
         return [values, *spline_terms(values, self.knots)]
 
 
@@ -132,7 +138,8 @@ class Category(Named):
         # An identifier column has too many levels to compare one by one, and cannot be this category anyway.
         matcher = match if len(labels.levels) <= 10 * MOST_LEVELS else lambda level, _: level
         place = {level: index for index, level in enumerate(self.levels)}
-        return labels.per_row([place.get(matcher(level, place), -1) for level in labels.levels], -1)
+        found = (matcher(level, place) or matcher(SAME_ANSWER.get(key_of(level), ""), place) for level in labels.levels)
+        return labels.per_row([place.get(level, -1) for level in found], -1)
 
     def expand(self, positions: Array) -> list[Array]:
         return [positions == index for index in range(1, len(self.levels))]
@@ -150,7 +157,10 @@ def round_step(most: float) -> float:
 def spline_knots(name: str, values: Array, quantiles: tuple[float, ...] = KNOT_QUANTILES) -> tuple[float, ...]:
     knots = np.quantile(values, quantiles)
     if not (np.diff(knots) > 0).all():
-        raise InputError(f"“{name}” has too few different values for a spline. Enter it as a line or a category.")
+        raise InputError(
+            f"“{name}” has too few different values, or too many rows with the same one, for a spline. Enter it as a "
+            "line or a category."
+        )
     return tuple(knots.tolist())
 
 

@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from .columns import Table
+from .columns import Table, as_labels, as_list, pick_columns
 from .errors import InputError
-from .evaluation import evaluate
+from .evaluation import Evaluation
 from .model import Model
 from .objective import Objective
+from .outcome import Outcome
 from .sample import Sample
 from .scaling import Scaling
 
 
 def recalibrate(model: Model, table: Table, slope: bool = False, event: Any = None) -> Model:
     """A new model whose logit is a + b * the old logit, fitted to the table. Without `slope`, b is 1."""
-    evaluation = evaluate(model, table, event)
+    evaluation = Evaluation.of(model, table, event).with_both_classes()
     a, b = evaluation.calibration_in_the_large, 1.0
     if slope:
         if evaluation.recalibration_intercept is None or evaluation.calibration_slope is None:
@@ -41,8 +42,17 @@ def recalibrate(model: Model, table: Table, slope: bool = False, event: Any = No
         f"Recalibrated on {evaluation.rows:,} further rows: new logit = {a:.4f} + {b:.4f} × old logit. "
         f"The predictors' effects come from {model.rows_used:,} earlier rows."
     )
+    if evaluation.refusals:
+        note += (
+            f" {sample.flow.eligible - sample.flow.used:,} rows were left out, some for values that cannot be scored."
+        )
+    outcome = model.outcome
+    if event is not None:
+        labels = as_labels(pick_columns(table, [outcome.name])[0], outcome.missing)[sample.used]
+        outcome = Outcome.of(outcome.name, labels, as_list(event), outcome.label, outcome.missing)
     return replace(
         model,
+        outcome=outcome,
         weights=weights,
         covariance=covariance,
         method="recalibrated",

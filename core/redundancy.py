@@ -6,6 +6,8 @@ from .arrays import Array
 
 # The share of a column's variance, left unexplained by earlier columns, that is put down to rounding.
 NEGLIGIBLE = 1e-11
+# With less than this left, a Hessian cannot be inverted at all.
+SINGULAR = 1e-14
 
 
 def is_full_rank(hessian: Array, negligible: float = NEGLIGIBLE) -> bool:

@@ -1,5 +1,6 @@
 """A table seen through a model: the rows that have an outcome and can be scored."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .cohort import Flow, as_list, passing
-from .columns import Table, as_labels, match, pick_columns
+from .cohort import Flow
+from .columns import Table, as_labels, as_list, match, pick_columns
 from .errors import InputError
+from .filters import passing
 from .firth import FirthObjective
+from .logistic import cross_entropy
 from .model import Model
 from .objective import Objective
 from .scaling import Scaling
@@ -64,6 +67,9 @@ class Sample:
                 f"{model.flow.events:,} events. This table has {sample.flow.used:,} with "
                 f"{sample.flow.events:,}."
             )
+        fit = -len(sample.y) * cross_entropy(sample.logits(), sample.y)
+        if not math.isclose(fit, model.log_likelihood, rel_tol=1e-6, abs_tol=1e-6):
+            raise InputError("This needs the rows that the model was fitted on. This table's values are different.")
         return sample
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .columns import Labels, as_labels, as_numbers
+from .columns import Labels, as_labels, as_numbers, holds_numbers
 from .errors import listed
 from .predictors import Category, Numeric, Predictor
 
@@ -48,8 +48,8 @@ def plausible_range(predictor: Numeric) -> tuple[float, float]:
     floor = low - 2 * (high - low)
     if low > 0 and median > 6 * (median - first) > 0:
         floor = max(floor, low / 2)  # as for glucose or BMI, values sit far from zero
-    elif low > (third - first) / 2 > 0:
-        floor = max(floor, 0.0)  # as for age, they are plainly positive
+    elif low >= 0 and third > first:
+        floor = max(floor, min(0.0, low - (third - first) / 2))  # as for age, they are never negative
     return floor, high + 2 * (high - low)
 
 
@@ -63,6 +63,11 @@ def _category(predictor: Category, column: Any) -> Screened:
 
 
 def _numeric(predictor: Numeric, column: Any) -> Screened:
+    if predictor.is_binary and not holds_numbers(column):
+        labels = as_labels(column)
+        column = Labels(
+            labels.codes, tuple({"true": "1", "false": "0"}.get(level.lower(), level) for level in labels.levels)
+        )
     values, strays = as_numbers(column, predictor.missing)
     screened = Screened(values, np.isnan(values), [], [])
     if strays is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from .arrays import Array, row_blocks
 from .newton import Point, newton
 from .objective import Objective
-from .redundancy import is_full_rank
+from .redundancy import SINGULAR, is_full_rank
 
 # Newton adds about 1 to a separated row's margin at each step, and most finite fits are done by this step.
 FIRST_CHECK = 8
@@ -22,10 +22,12 @@ SURE_MARGIN = 5.0
 MOST_COLUMNS_TO_PRUNE = 12
 
 
-def separating_direction(objective: Objective, weights: Array, is_stuck: bool) -> Array | None:
+def separating_direction(objective: Objective, weights: Array, is_last: bool, is_stuck: bool) -> Array | None:
     """The part of `weights` that leaves the unsure rows alone, if it moves no other row the wrong way."""
     if is_full_rank(_unsure_gram_of_a_few(objective, weights), negligible=1e-6):
         return None
+    if is_last and not is_stuck:
+        is_stuck = not is_full_rank(objective.derivatives(weights)[1], SINGULAR)
     gram, pinned = np.diag(objective.penalty), objective.margins(weights) < SURE_MARGIN
     for _ in range(objective.n_terms):
         rows = np.flatnonzero(pinned)
@@ -67,7 +69,7 @@ def check(objective: Objective, weights: Array, iteration: int, is_last: bool) -
     """After a Newton step. The last is always checked: one long step can leave no gradient to go on."""
     if not is_last and iteration < FIRST_CHECK:
         return None
-    direction = separating_direction(objective, weights, is_stuck=iteration >= STUCK)
+    direction = separating_direction(objective, weights, is_last, is_stuck=iteration >= STUCK)
     return None if direction is None else Separation(objective, direction)
 
 

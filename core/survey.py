@@ -10,7 +10,7 @@ from .outcome import obvious_event
 from .predictors import MOST_LEVELS
 from .units import is_named
 
-IDENTIFIER_WORDS = "id|ids|mrn|seqn|identifier|subject|patient|participant|record|index|row|no|number|name"
+IDENTIFIER_WORDS = "id|mrn|seqn|identifier|^(subject|patient|participant|record|case|index|row)?[ _.]*(no|num|number)?$"
 OUTCOME_WORDS = "outcome|target|event|diabetes|death|died|dead|disease|case|class|status|label|y"
 # Below this many rows, values can all differ by chance.
 ROWS_TO_JUDGE = 15
@@ -28,7 +28,7 @@ class ColumnFacts(NamedTuple):
 
 def survey(table: Table) -> dict[str, ColumnFacts]:
     names = list(table.keys())
-    return {name: _facts(name, column) for name, column in zip(names, pick_columns(table, names), strict=True)}
+    return {name: _facts(str(name), column) for name, column in zip(names, pick_columns(table, names), strict=True)}
 
 
 def likely_outcome(facts: dict[str, ColumnFacts]) -> str | None:
@@ -52,7 +52,7 @@ def _facts(name: str, column: Any) -> ColumnFacts:
         distinct = len(np.unique(present))
         levels = as_labels(column).counts() if distinct <= MOST_LEVELS else {}
         kind = "identifier" if _is_numbering(name, present, distinct) else "number"
-        return ColumnFacts(kind if distinct > 1 else "constant", levels, 1 - len(present) / len(values))
+        return ColumnFacts(kind if distinct > 1 else "constant", levels, 1 - len(present) / max(len(values), 1))
 
     labels = as_labels(column)
     filled, distinct = int(np.count_nonzero(labels.codes >= 0)), len(labels.levels)
@@ -65,7 +65,7 @@ def _facts(name: str, column: Any) -> ColumnFacts:
         kind = "identifier" if distinct > 0.9 * filled and " " not in labels.levels[0] else "text"
     else:
         kind = "category"
-    return ColumnFacts(kind, labels.counts() if distinct <= MOST_LEVELS else {}, 1 - filled / len(labels))
+    return ColumnFacts(kind, labels.counts() if distinct <= MOST_LEVELS else {}, 1 - filled / max(len(labels), 1))
 
 
 def _is_numbering(name: str, values: Array, distinct: int) -> bool:

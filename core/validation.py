@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array
-from .calibration import Curve
+from .calibration import Curve, intercept_and_slope
 from .columns import Table
 from .errors import InputError
 from .evaluation import Evaluation
@@ -51,6 +51,7 @@ def bootstrap(
 ) -> Bootstrap:
     """The AUC, calibration slope and Brier score to expect in new rows, from the rows the model was fitted on."""
     require_number("resamples", resamples, 1, whole=True)
+    require_number("seed", seed, 0, whole=True)
     sample = Sample.training(model, table)
     rows, random = len(sample.y), np.random.default_rng(seed)
     blocks = Resamples(sample.objective, sample.standardized_weights)
@@ -73,10 +74,15 @@ def bootstrap(
 
     apparent = Evaluation(sample.logits(), sample.y, sample.used, sample.flow, has_intervals=True)
     own, original = np.concatenate(figures, axis=2)
+    all_weights = np.concatenate(fitted) @ sample.objective.scaling.natural_matrix().T
+    if apparent.calibration_slope is not None:
+        # The block's quick steps give up on an extreme slope, which still belongs in the average.
+        for place in np.flatnonzero(np.isnan(original[1])):
+            line = intercept_and_slope(all_weights[place] @ sample.design, sample.y)
+            original[1, place] = line[1].value if line else np.nan
     # A resample that is separated has no slope on its own rows; its fit aims at 1, as the others' do.
     auc, slope, brier = np.nan_to_num(own, nan=1.0) - original
     slope, apparent_slope = slope[np.isfinite(slope)], apparent.calibration_slope
-    all_weights = np.concatenate(fitted)
     return Bootstrap(
         apparent,
         apparent.auc - float(auc.mean()),
@@ -92,6 +98,7 @@ def bootstrap(
 def cross_validate(model: Model, table: Table, folds: int = 10, seed: int = 0) -> Evaluation:
     """Every row is scored by a fit that left its fold out. Each fold gets its share of the events."""
     require_number("folds", folds, 2, whole=True)
+    require_number("seed", seed, 0, whole=True)
     sample = Sample.training(model, table)
     shuffled = np.random.default_rng(seed).permutation(len(sample.y))
     fold_of_row = np.empty(len(shuffled), dtype=int)
@@ -133,9 +140,8 @@ def _instability(sample: Sample, apparent: Evaluation, weights: Array) -> tuple[
     """Follows people spread evenly over the ranks of risk, pooled in twenties so that none can be picked out."""
     ranks = np.linspace(0, apparent.rows - 1, PEOPLE_FOLLOWED).astype(int)
     people = np.argsort(apparent.logits)[ranks]
-    natural = weights[:500] @ sample.objective.scaling.natural_matrix().T
     risks = apparent.risks[people]
-    changes = sigmoid(sample.design[:, people].T @ natural.T) - risks[:, None]
+    changes = sigmoid(sample.design[:, people].T @ weights[:500].T) - risks[:, None]
     middles = risks.reshape(20, -1).mean(axis=1)
     pooled = np.sort(changes.reshape(20, -1))
     spread = pooled[:, (np.array([0.5, 0.025, 0.975]) * pooled.shape[1]).astype(int)].T

@@ -4,7 +4,7 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +16,7 @@ from .limits import MAX_BYTES, check_bytes
 from .options import FileError, ReadOptions
 from .workbook import is_workbook, read_workbook
 
-Source = str | Path | bytes
+Source = str | Path | bytes | BinaryIO
 AUTOMATIC = ReadOptions()
 
 
@@ -97,6 +97,8 @@ def _content(source: Source) -> bytes:
                 source = file.read(MAX_BYTES + 1)
         except OSError as error:
             raise FileError(f"The file cannot be opened: {error.strerror}.") from None
+    elif hasattr(source, "read"):
+        source = source.read(MAX_BYTES + 1)
     check_bytes(len(source))
     if not source:
         raise FileError("The file is empty.")

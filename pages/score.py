@@ -1,44 +1,12 @@
 import streamlit as st
 
-from core import Model
 from ui import navigation
-from ui.panels import batch, chooser, explain, patient, risk_card, share
-from ui.show import open_tab
+from ui.panels import calculator, chooser
 
 navigation.enter()
 st.title("Score", anchor=False)
 
-QUESTIONS = {
-    "What if": explain.what_if,
-    "Why": explain.why,
-    "Risk map": explain.threshold,
-    "Scenarios": explain.scenarios,
-}
-
-
-@st.fragment
-def calculator(model: Model) -> None:
-    """A fragment, so that a changed value runs nothing else."""
-    form = patient.form_for(model)
-    scores = model.predict(form.values)
-    with st.container(border=True):
-        risk_card.draw(model, scores)
-    inputs, answers = st.columns([1, 2], gap="large")
-    with inputs:
-        patient.draw(model, form)
-    with answers, open_tab("score_tab", [*QUESTIONS, "Many patients", "Share"]) as tab:
-        if tab == "Many patients":
-            batch.draw(model)
-        elif tab == "Share":
-            share.draw(model, form.values)
-        elif scores.problem[0]:
-            st.caption("This appears once the patient can be scored.")
-        else:
-            QUESTIONS[tab](model, form)
-            st.caption("These are associations. They do not show what a treatment that changed a value would do.")
-
-
-if chosen := chooser.choose():
-    calculator(chosen)
+if model := chooser.choose():
+    calculator.draw(model)
 
 navigation.lead_to("learn")

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from logitlab.core import FitWarning, InputError, LogisticRegression, fit, synthetic
+from logitlab.core import FitWarning, InputError, LogisticRegression, fit, link, synthetic
 from tests.oracles import is_separated, parameters, problem, statsmodels_fit
 
 both_sizes = pytest.mark.parametrize("rows", [300, 40_000])
@@ -216,3 +216,16 @@ def test_a_rare_level_of_nearly_all_events_where_events_are_rare(rows, members, 
     assert estimator.firth_ == (members == events)
     if not estimator.firth_:
         assert estimator.predict_proba(X[7 : 7 + members])[:, 1].sum() == pytest.approx(events, abs=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::logitlab.core.FitWarning")
+@pytest.mark.parametrize("seed", range(15))
+def test_firth_converges_on_a_skewed_spline_and_its_link_keeps_its_intervals(seed):
+    random = np.random.default_rng(seed)
+    is_rare = np.arange(150) < 4
+    table = {"crp": random.lognormal(1, 1.5, 150).round(1), "rare": is_rare, "y": is_rare | (random.random(150) < 0.3)}
+    model = fit(table, "y", ["crp", "rare"], splines=["crp"])
+    assert (model.method, model.converged) == ("firth", True)
+    assert link.decode(link.encode(model)).predict(table).logit_se == pytest.approx(
+        model.predict(table).logit_se, rel=1e-3
+    )

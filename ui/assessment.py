@@ -47,7 +47,9 @@ class Assessment:
 
     @property
     def row_sets(self) -> list[str]:
-        return [*self.held_out, *[CROSS_VALIDATED] * self.study.model.converged, TRAINING]
+        model = self.study.model
+        can_fold = model.converged and 1 < model.flow.events < model.rows_used - 1
+        return [*self.held_out, *[CROSS_VALIDATED] * can_fold, TRAINING]
 
     @property
     def rows(self) -> str:

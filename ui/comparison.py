@@ -46,7 +46,7 @@ def compare(study: Study) -> Comparison:
     from sklearn.linear_model import LogisticRegression  # over a second to import, so only for this page
 
     model, sample = study.model, Sample.of(study.model, study.training)
-    rows, judged = (TEST, Sample.of(model, study.test, model.outcome.event)) if study.on_test else (TRAINING, sample)
+    rows, judged = (TEST, Sample.of(model, study.test, study.event)) if study.on_test else (TRAINING, sample)
     slopes = np.array(model.kept[1:], dtype=int) - 1
     # Without a penalty the scale changes nothing, and standardising is kinder to scikit-learn's solver.
     is_standardized = model.standardize or not model.l2

@@ -1,10 +1,12 @@
 """Every generator and training setting. Together they are an experiment, which a link reproduces."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from core import synthetic
 from core.settings import Settings
@@ -145,6 +147,18 @@ def adopt_url() -> None:
     for setting in EVERY_SETTING:
         if setting.key in st.query_params and (chosen := setting.parse(st.query_params[setting.key])) is not None:
             setting.choose(chosen)
+
+
+def complete_url() -> None:
+    """Streamlit drops a widget's parameter on leaving its page, but the address should hold the whole experiment."""
+    wanted = as_query()
+    for key in (setting.key for setting in EVERY_SETTING):
+        if st.query_params.get(key) != wanted.get(key):
+            with suppress(StreamlitAPIException):  # its widget is on the page, and sees to it
+                if key in wanted:
+                    st.query_params[key] = wanted[key]
+                else:
+                    del st.query_params[key]
 
 
 def as_query() -> dict[str, str]:

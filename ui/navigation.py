@@ -45,6 +45,7 @@ def route() -> None:
     pages = [_page(name) for name in PAGES]
     # The default page answers at / alone, so a hidden twin answers at /home.
     current = st.navigation([*pages, st.Page(FOLDER / "home.py", visibility="hidden")], position="top")
+    experiment.complete_url()
     st.html(f"<style>{STYLE}</style>")
     st.session_state["_routed"] = True
     try:

@@ -1,6 +1,6 @@
 """A study: one dataset, one set of settings, the model fitted from them, and whatever is derived from that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from core import InputError, Model, bootstrap, cross_validate, split
 from core.arrays import Array
 from core.cohort import Cohort, Description, select
+from core.columns import as_labels
 from core.evaluation import Evaluation
 from core.fitting import fit_described
 from core.history import History, Watcher
@@ -31,6 +32,7 @@ class Study:
     test: pd.DataFrame
     model: Model
     history: History
+    event: tuple[str, ...]
     memo: Memo = field(default_factory=Memo)
 
     @classmethod
@@ -51,9 +53,9 @@ class Study:
             latest = history
             watch(history, done)
 
-        description = replace(description, event=event)
+        description = _narrowed(replace(description, event=event), training) if test_share else description
         model = fit_described(training, description, settings, keep_history)
-        return cls(dataset, description, settings, test_share, training, test, model, latest)
+        return cls(dataset, description, settings, test_share, training, test, model, latest, event)
 
     @property
     def seed(self) -> int:
@@ -83,7 +85,7 @@ class Study:
 
         def compute() -> Evaluation | None:
             try:
-                return Evaluation.of(self.model, self.test, self.model.outcome.event)
+                return Evaluation.of(self.model, self.test, self.event)
             except InputError:
                 return None
 
@@ -112,3 +114,14 @@ class Study:
 
 def cohort_of(dataset: Dataset, description: Description) -> Cohort:
     return dataset.memo("cohort", lambda: select(dataset.table, description), description)
+
+
+def _narrowed(description: Description, training: pd.DataFrame) -> Description:
+    """Without the rare values that fell wholly in the test rows, which `fit` would take for typing errors."""
+
+    def present(name: str, values: Sequence[str]) -> list[str]:
+        levels = as_labels(training[name]).levels
+        return [value for value in values if value in levels] or list(values)
+
+    keep = {name: rule if isinstance(rule, Mapping) else present(name, rule) for name, rule in description.keep.items()}
+    return replace(description, event=present(description.outcome, description.event or ()), keep=keep)

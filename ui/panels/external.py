@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core import InputError, evaluate, recalibrate
+from core import InputError, recalibrate
 from core.columns import as_labels
+from core.evaluation import Evaluation
 from core.survey import survey
 
 from .. import navigation, shared_models
@@ -27,7 +28,9 @@ def current(study: Study) -> External | str | None:
     def compute() -> External | str:
         table = matching.renamed(upload, mapping)
         try:
-            return External(upload.name, table, event, survey(table), evaluate(study.model, table, event))
+            return External(
+                upload.name, table, event, survey(table), Evaluation.of(study.model, table, event).with_both_classes()
+            )
         except InputError as problem:
             return str(problem)
 
