@@ -25,7 +25,8 @@ STOPWATCH = """selector => {
             if (changed) watch.first ??= watch.last;
         });
     });
-    watch.observer.observe(document.querySelector('[data-testid=stMain]'), {subtree: true, childList: true, characterData: true});
+    const main = document.querySelector('[data-testid=stMain]');
+    watch.observer.observe(main, {subtree: true, childList: true, characterData: true});
 }"""
 
 

@@ -48,7 +48,7 @@ with open_tab("evaluate_tab", TABS) as tab:
     elif tab == "Calibration":
         show(*judging.kept(assessment, performance.calibration))
     elif tab == "Decisions":
-        judging.decisions(assessment)
+        judging.decisions(assessment, assessment.result())
     elif tab == "Effects":
         show(*about_model.effects(study), *about_model.curves(study))
         if study.model.has_tests and st.toggle("Coefficients, with profile-likelihood intervals"):

@@ -59,7 +59,7 @@ def settle(page):
             window.calmSince = calm ? window.calmSince ?? performance.now() : undefined;
             return calm && performance.now() - window.calmSince > 300;
         }""",
-        timeout=180_000,
+        timeout=120_000,
     )
 
 

@@ -30,6 +30,7 @@ SITUATIONS = {
     "one category": {**UPLOAD, "files": {"data": PEOPLE[["sex", "diabetes"]]}},
     "categories only": {**UPLOAD, "files": {"data": SITES[["sex", "site", "diabetes"]]}},
     "redundant": {**UPLOAD, "files": {"data": PEOPLE.assign(months=PEOPLE["age"] * 12)}},
+    "one event": {**UPLOAD, "files": {"data": PEOPLE[:30].assign(diabetes=[1] + [0] * 29)}},
     "eight rows": {**UPLOAD, "files": {"data": PEOPLE[:8].assign(diabetes=[0, 1] * 4)}},
 }
 

@@ -88,7 +88,7 @@ def _results(study: Study, external: External) -> None:
     st.caption("The other tabs now show this file. If its risks are too high, low or extreme, recalibrate:")
     with st.container(horizontal=True):
         for label, slope in (("Recalibrate the intercept", False), ("Recalibrate intercept and slope", True)):
-            if st.button(label):
+            if st.button(label, disabled=slope and external.result.calibration_slope is None):
                 updated = recalibrate(study.model, external.table, slope, external.event)
                 shared_models.hold(shared_models.RECALIBRATED, updated)
     if model := shared_models.held().get(shared_models.RECALIBRATED):

@@ -44,7 +44,7 @@ def corrected(assessment: Assessment) -> Bootstrap | None:
 
 
 @st.fragment
-def decisions(assessment: Assessment) -> None:
+def decisions(assessment: Assessment, result: Evaluation) -> None:
     """A fragment, so that moving the threshold runs nothing else."""
     choices, meaning = (
         assessment.choices,
@@ -61,7 +61,7 @@ def decisions(assessment: Assessment) -> None:
         format="%d%%",
         help=meaning,
     )
-    show(*performance.decisions(assessment.result(), assessment.rows, choices.threshold / 100))
+    show(*performance.decisions(result, assessment.rows, choices.threshold / 100))
 
 
 def optimism(assessment: Assessment) -> None:
@@ -91,12 +91,10 @@ def optimism(assessment: Assessment) -> None:
         )
     result = corrected(assessment)
     show(*performance.optimism(result) if result else [Text("No resample could be fitted: there are too few events.")])
-    results = {
-        TRAINING: study.on_training,
-        CROSS_VALIDATED: study.cross_validated(choices.folds),
-        **assessment.held_out,
-    }
-    show(performance.figures_table(results, result))
+    results = {TRAINING: study.on_training}
+    if CROSS_VALIDATED in assessment.row_sets:
+        results[CROSS_VALIDATED] = study.cross_validated(choices.folds)
+    show(performance.figures_table(results | assessment.held_out, result))
 
 
 def subgroups(assessment: Assessment) -> None:
