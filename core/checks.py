@@ -21,7 +21,7 @@ MISSING_CODES = (99, 999, 9999, 99999, -1, -9, -99, -999, -9999)
 
 class Finding(NamedTuple):
     message: str
-    remedy: str  # "drop" the column, treat `values` as "missing", keep "distinct" rows, or "" for none
+    remedy: str  # "drop" the column, "merge" `values` or treat them as "missing", keep "distinct" rows, or "" for none
     column: str = ""
     values: tuple[str, ...] = ()
 
@@ -59,7 +59,7 @@ def _rare_levels(name: str, column: Labels) -> Iterator[Finding]:
         yield Finding(
             f"“{name}” has rare levels, with under {RARE_LEVEL_ROWS} rows each: {quoted(rare)}. They may be "
             "typing errors, and their effects cannot be estimated.",
-            "missing",
+            "merge",
             name,
             tuple(rare),
         )

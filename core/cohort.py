@@ -17,6 +17,7 @@ from .columns import (
     is_missing,
     match,
     pick_columns,
+    renamed,
     require_present,
     text_of,
 )
@@ -38,6 +39,7 @@ class Description:
     event: Sequence[Any] | None = None
     categories: Mapping[str, Any] = field(default_factory=dict)  # column -> reference level, or None
     splines: Sequence[str] = ()
+    rename: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)  # column -> value -> its level
     keep: Mapping[str, Any] = field(default_factory=dict)  # column -> values, or {"min": ..., "max": ...}
     missing: Mapping[str, Collection[Any]] = field(default_factory=dict)  # column -> codes for no value
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -47,16 +49,17 @@ class Description:
         names = list(self.predictors)
         if not names:
             raise InputError("Choose at least one predictor.")
-        for argument, allowed in (
-            ("categories", names),
-            ("splines", names),
-            ("missing", [*names, self.outcome]),
-        ):
+        for argument in ("categories", "splines", "rename", "missing"):
+            allowed = [*names, self.outcome] if argument == "missing" else names
             if unused := [name for name in getattr(self, argument) if name not in allowed]:
                 raise InputError(f"{quoted(unused)} is in {argument} but is not one of the predictors.")
 
     def codes_for_missing(self, name: str) -> tuple[str, ...]:
         return tuple(text_of(code) for code in as_list(self.missing.get(name, ())))
+
+    def aliases(self, name: str) -> tuple[tuple[str, str], ...]:
+        pairs = ((text_of(value), text_of(level)) for value, level in self.rename.get(name, {}).items())
+        return tuple(pair for pair in pairs if all(pair))
 
     def filters(self) -> tuple[Filter, ...]:
         return tuple(Filter.of(name, rule) for name, rule in self.keep.items())
@@ -122,8 +125,8 @@ def typed(name: str, column: Any, description: Description) -> Column:
     dtype = getattr(column, "dtype", None)
     if getattr(dtype, "kind", "O") in "Mm":
         raise InputError(f"“{name}” holds dates or times. Turn it into a number, such as an age, first.")
-    if name in description.categories or getattr(dtype, "name", "") == "category":
-        return as_labels(column, codes)
+    if name in description.categories or name in description.rename or getattr(dtype, "name", "") == "category":
+        return renamed(as_labels(column, codes), description.aliases(name), codes)
     values, strays = as_numbers(column, codes)
     if strays is None:
         if (infinite := np.isinf(values)).any():

@@ -56,8 +56,8 @@ def text_of(value: Any) -> str:
 
 
 def key_of(value: Any) -> str:
-    """What a name or label is matched by: case, padding and the way a number is written do not count."""
-    key = " ".join(unicodedata.normalize("NFKC", text_of(value)).split()).casefold()
+    """What a name or label is matched by: case, spacing and the way a number is written do not count."""
+    key = " ".join(unicodedata.normalize("NFKC", text_of(value)).replace("_", " ").split()).casefold()
     number = _number(key)
     return text_of(number) if abs(number) < 1e15 else key
 
@@ -104,6 +104,15 @@ def as_labels(column: Any, missing: Collection[Any] = ()) -> Labels:
     position = {text: index for index, text in enumerate(dict.fromkeys(filter(None, texts)))}
     recoded = np.array([*(position.get(text, -1) for text in texts), -1], dtype=np.int32)
     return Labels(recoded[codes], tuple(position), hasattr(getattr(column, "dtype", None), "categories"))
+
+
+def renamed(labels: Labels, aliases: Iterable[tuple[str, str]], missing: Collection[Any] = ()) -> Labels:
+    """With each value that has an alias under that name. Values with one name become one level."""
+    names = dict(aliases)
+    if not names:
+        return labels
+    levels = tuple(names.get(match(level, names), level) for level in labels.levels)
+    return as_labels(Labels(labels.codes, levels), missing)
 
 
 def as_numbers(column: Any, missing: Collection[Any] = ()) -> tuple[Array, Labels | None]:

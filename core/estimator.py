@@ -7,15 +7,7 @@ import numpy as np
 
 from .arrays import Array, row_blocks
 from .errors import InputError, quoted
-from .inputs import (
-    as_counts,
-    as_labels,
-    as_matrix,
-    column_names,
-    default_names,
-    locate_bad_cell,
-    sklearn_class,
-)
+from .inputs import as_counts, as_labels, as_matrix, column_names, default_names, locate_bad_cell, sklearn_class
 from .logistic import sigmoid
 from .notes import fit_notes, issue
 from .settings import Settings

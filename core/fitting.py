@@ -33,6 +33,7 @@ def fit(
     event: Any = None,
     categories: Mapping[str, Any] | Collection[str] = (),
     splines: Sequence[str] = (),
+    rename: Mapping[str, Mapping[Any, str]] | None = None,
     keep: Mapping[str, Any] | None = None,
     missing: Mapping[str, Any] | None = None,
     labels: Mapping[str, str] | None = None,
@@ -43,7 +44,7 @@ def fit(
     references = categories if isinstance(categories, Mapping) else dict.fromkeys(as_list(categories))
     names, curved = ([str(name) for name in as_list(each)] for each in (predictors, splines))
     description = Description(
-        str(outcome), names, event, _by_name(references), curved, *map(_by_name, (keep, missing, labels, units))
+        str(outcome), names, event, _by_name(references), curved, *map(_by_name, (rename, keep, missing, labels, units))
     )
     model = fit_described(table, description, Settings(**settings))
     issue(note for note in model.notes if note != PENALTY_NOTE)
@@ -98,7 +99,7 @@ def code_predictors(cohort: Cohort, description: Description) -> tuple[Predictor
         elif name in description.splines:
             raise InputError(f"“{name}” is a category, so it cannot be a spline.")
         else:
-            predictors.append(Category.of(named, column, description.categories.get(name)))
+            predictors.append(Category.of(named, column, description.categories.get(name), description.aliases(name)))
     if (terms := sum(len(predictor.terms) for predictor in predictors)) > MOST_TERMS:
         raise InputError(f"These predictors make {terms:,} terms, and a model may have {MOST_TERMS}. Choose fewer.")
     return tuple(predictors)
@@ -114,9 +115,8 @@ def estimates(solution: Solution, settings: Settings) -> tuple[Array, Array | No
         return objective.scaling.natural(weights), None
     inverse_root = np.linalg.inv(np.linalg.cholesky(hessian)).T
     if settings.solver == "newton" and not solution.is_firth:
-        weights = weights - inverse_root @ (
-            gradient @ inverse_root
-        )  # with the exact Hessian in hand, the last digits are free
+        # With the exact Hessian in hand, the last digits are free.
+        weights = weights - inverse_root @ (gradient @ inverse_root)
     to_natural = objective.scaling.natural_matrix()
     # Built as R R', which rounding cannot make asymmetric or negative.
     root = to_natural @ inverse_root / np.sqrt(objective.n)
@@ -143,10 +143,7 @@ def _one_sided_levels(cohort: Cohort) -> list[str]:
     for name, column in cohort.columns.items():
         if isinstance(column, Labels):
             events, others = column[cohort.y].counts(), column[~cohort.y].counts()
-            for rows, levels in (
-                ("Every", events.keys() - others.keys()),
-                ("No", others.keys() - events.keys()),
-            ):
+            for rows, levels in (("Every", events.keys() - others.keys()), ("No", others.keys() - events.keys())):
                 if levels:
                     notes.append(f"{rows} row has the event where “{name}” is {quoted(sorted(levels))}.")
     return notes

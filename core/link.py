@@ -19,7 +19,7 @@ DAMAGED = "The link is damaged or cut short. Ask the sender for it again, or for
 # Words that every model's document has, given to the compressor in advance. Links need it unchanged for ever.
 VOCABULARY = (
     b'"Female","Male"],"No","Yes"],diabetes glucose mg/dL years age sex bmi newton batch firth'
-    b'{"kind":"category","name":"","label":"","missing":[],"levels":["],"typical":"'
+    b'{"kind":"category","name":"","label":"","missing":[],"levels":["],"typical":"","aliases":[]},'
     b'"method":"likelihood","solver":"newton","l2":0.0,"standardize":true,"converged":true,"iterations":'
     b',"log_likelihood":-,"flow":{"in_file":,"eligible":,"used":,"events":,"missing":{"'
     b'}},"filters":[],"notes":[],"title":"","about":"","units":[e-05,e-06,e-07,e-08,e-09],"factor":[],"weights":[-'

@@ -82,8 +82,7 @@ def from_document(document: Document) -> Model:
     _require(len({each.name for each in model.predictors}) == len(model.predictors), "a predictor is repeated")
     _require(size <= MOST_TERMS + 1 and model.weights.shape == (size,), "the weights do not match the predictors")
     _require(
-        all(0 < place < size and not model.weights[place] for place in model.dropped),
-        "a dropped term is not valid",
+        all(0 < place < size and not model.weights[place] for place in model.dropped), "a dropped term is not valid"
     )
     _require(model.method in METHODS and model.solver in SOLVER_DEFAULTS, "its method or solver is unknown")
     _require(0 < flow.events < flow.used <= flow.eligible <= flow.in_file, "its counts of rows do not add up")

@@ -63,16 +63,7 @@ class Numeric(Named):
         knots = spline_knots(named.name, values) if spline else ()
         first, median, third = quartiles
         return cls(
-            named.name,
-            named.label,
-            named.missing,
-            unit,
-            low,
-            (first, median, third),
-            high,
-            grain,
-            is_binary,
-            knots,
+            named.name, named.label, named.missing, unit, low, (first, median, third), high, grain, is_binary, knots
         )
 
     @property
@@ -105,22 +96,27 @@ class Numeric(Named):
 class Category(Named):
     levels: tuple[str, ...]  # the first is the reference
     typical: str  # the commonest
+    aliases: tuple[tuple[str, str], ...] = ()  # a value as a file may hold it, and the level that it stands for
 
     @classmethod
-    def of(cls, named: Named, labels: Labels, reference: Any) -> "Category":
+    def of(cls, named: Named, labels: Labels, reference: Any, aliases: tuple[tuple[str, str], ...]) -> "Category":
         counts = labels.counts()
         if len(counts) > MOST_LEVELS:
             raise InputError(
                 f"“{named.name}” has {len(counts):,} different values, and a category may have "
                 f"{MOST_LEVELS}. It may be an identifier or free text: leave it out, or group its values."
             )
-        first = next(iter(counts)) if reference is None else match(text_of(reference), counts)
+        first = (
+            next(iter(counts))
+            if reference is None
+            else match(text_of(reference), counts) or match(dict(aliases).get(text_of(reference), ""), counts)
+        )
         if first is None:
             raise InputError(
                 f"“{named.name}” has no level “{text_of(reference)}” in the rows used. It has {quoted([*counts])}."
             )
         levels = (first, *(level for level in counts if level != first))
-        return cls(named.name, named.label, named.missing, levels, max(counts, key=counts.__getitem__))
+        return cls(named.name, named.label, named.missing, levels, max(counts, key=counts.__getitem__), aliases)
 
     @property
     def terms(self) -> list[str]:

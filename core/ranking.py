@@ -100,11 +100,7 @@ class Ranking:
 
     def net_benefit(self, thresholds: Array) -> tuple[Array, Array]:
         """Of acting on the model, and of treating everyone: true positives less weighted false ones, per row."""
-        places, odds, rows = (
-            self._places(thresholds),
-            thresholds / (1 - thresholds),
-            self.events + self.others,
-        )
+        places, odds, rows = (self._places(thresholds), thresholds / (1 - thresholds), self.events + self.others)
         return (self.tp[places] - self.fp[places] * odds) / rows, (self.events - self.others * odds) / rows
 
     def _places(self, thresholds: float | Array) -> Array:

@@ -33,10 +33,7 @@ class Resamples:
         self.first_event = int(np.count_nonzero(cells < len(y)))
         self.signs = terms[0, first_rows].astype(FLOAT)
         _, without, with_event = np.intersect1d(
-            cells[: self.first_event],
-            cells[self.first_event :] - len(y),
-            assume_unique=True,
-            return_indices=True,
+            cells[: self.first_event], cells[self.first_event :] - len(y), assume_unique=True, return_indices=True
         )
         self.twins = without, with_event + self.first_event  # cells that differ in the outcome alone
 
@@ -143,10 +140,7 @@ class Resamples:
             aa, ab, bb = curvatures.sum(axis=1), tilted.sum(axis=1), np.vecdot(tilted, logits)
             pull_a, pull_b = pulls @ self.signs, np.vecdot(pulls, margins)
             determinant = aa * bb - ab * ab
-            step_a, step_b = (
-                (bb * pull_a - ab * pull_b) / determinant,
-                (aa * pull_b - ab * pull_a) / determinant,
-            )
+            step_a, step_b = ((bb * pull_a - ab * pull_b) / determinant, (aa * pull_b - ab * pull_a) / determinant)
             # A badly overfitted model starts far from its slope, where a full step would overshoot.
             damping = 1 / np.maximum(1, np.maximum(np.abs(step_a) / 2, np.abs(step_b) / (0.5 * np.abs(b) + 0.05)))
             a, b = a + damping * step_a, b + damping * step_b

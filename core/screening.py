@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .columns import Labels, as_labels, as_numbers, holds_numbers
+from .columns import Labels, as_labels, as_numbers, holds_numbers, renamed
 from .errors import listed
 from .predictors import Category, Numeric, Predictor
 
@@ -54,7 +54,7 @@ def plausible_range(predictor: Numeric) -> tuple[float, float]:
 
 
 def _category(predictor: Category, column: Any) -> Screened:
-    labels = as_labels(column, predictor.missing)
+    labels = renamed(as_labels(column, predictor.missing), predictor.aliases, predictor.missing)
     positions, missing = predictor.positions(labels), labels.codes < 0
     unknown = (positions < 0) & ~missing
     complaint = f"is not one of {listed(list(predictor.levels))}"
@@ -64,10 +64,7 @@ def _category(predictor: Category, column: Any) -> Screened:
 
 def _numeric(predictor: Numeric, column: Any) -> Screened:
     if predictor.is_binary and not holds_numbers(column):
-        labels = as_labels(column)
-        column = Labels(
-            labels.codes, tuple({"true": "1", "false": "0"}.get(level.lower(), level) for level in labels.levels)
-        )
+        column = renamed(as_labels(column), [("true", "1"), ("false", "0")])
     values, strays = as_numbers(column, predictor.missing)
     screened = Screened(values, np.isnan(values), [], [])
     if strays is not None:

@@ -8,12 +8,7 @@ from .errors import InputError, quoted
 
 # solver: (most iterations, tolerance). An iteration is one pass over the rows. Newton's tolerance is on the
 # standardised weights; the others' is on the gradient, and looser where the steps are noisy.
-SOLVER_DEFAULTS = {
-    "newton": (200, 1e-7),
-    "batch": (100_000, 1e-8),
-    "sgd": (2_000, 1e-4),
-    "minibatch": (20_000, 1e-4),
-}
+SOLVER_DEFAULTS = {"newton": (200, 1e-7), "batch": (100_000, 1e-8), "sgd": (2_000, 1e-4), "minibatch": (20_000, 1e-4)}
 
 
 @dataclass(frozen=True)

@@ -39,12 +39,7 @@ class Solution:
 
 
 def solve(
-    X: Array,
-    y: Array,
-    counts: Array | None,
-    settings: Settings,
-    names: list[str],
-    watch: Watcher | None = None,
+    X: Array, y: Array, counts: Array | None, settings: Settings, names: list[str], watch: Watcher | None = None
 ) -> Solution:
     """Fit y (bool, both classes present) on X. Newton keeps a loss history only when it is watched."""
     # Overflow is judged from the results: bad cells here, a diverging run in `_run_descent`.

@@ -90,11 +90,7 @@ def _population(truth: dict[str, float] | None, **columns: Array) -> Population:
 
 
 def _logits(
-    usual: Coefficients,
-    terms: list[Array],
-    prevalence: float | None,
-    changes: Coefficients | None,
-    noise: float = 1.0,
+    usual: Coefficients, terms: list[Array], prevalence: float | None, changes: Coefficients | None, noise: float = 1.0
 ) -> tuple[dict[str, float], Array]:
     if unknown := [term for term in changes or {} if term not in usual]:
         raise InputError(f"There is no coefficient {quoted(unknown)}. There are {quoted([*usual])}.")

@@ -43,11 +43,7 @@ class Bootstrap:
 
 
 def bootstrap(
-    model: Model,
-    table: Table,
-    resamples: int = 1000,
-    seed: int = 0,
-    progress: Callable[[float], None] | None = None,
+    model: Model, table: Table, resamples: int = 1000, seed: int = 0, progress: Callable[[float], None] | None = None
 ) -> Bootstrap:
     """The AUC, calibration slope and Brier score to expect in new rows, from the rows the model was fitted on."""
     require_number("resamples", resamples, 1, whole=True)

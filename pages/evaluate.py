@@ -25,7 +25,8 @@ with st.container(border=True, gap="xsmall"):
     held_out = next(iter(assessment.held_out.items()), None)
     show(*verdict(study.model, held_out, None if held_out else judging.corrected(assessment)))
     one_class = f" Test rows: {study.on_test.one_class}" if study.on_test and study.on_test.one_class else ""
-    show(Text(f"The event is {study.model.outcome.statement}.{one_class}", "note"))
+    named = f" The external file is {assessment.external.name}." if assessment.external else ""
+    show(Text(f"The event is {study.model.outcome.statement}.{named}{one_class}", "note"))
 frame.flag(study)
 
 with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):

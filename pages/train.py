@@ -29,10 +29,7 @@ with results:
             trained.boundary(study)
         elif tab == "Confusion matrix":
             rows, result = trained.judged_on(study)
-            show(
-                Text(f"{rows}, calling a risk of 50% or more an event.", "note"),
-                confusion_table(result.confusion()),
-            )
+            show(Text(f"{rows}, calling a risk of 50% or more an event.", "note"), confusion_table(result.confusion()))
             trained.predictions(study)
         else:
             st.markdown("This link opens the same data and training settings.")

@@ -86,7 +86,7 @@ def choose(page, label, option):
     page.keyboard.press("Control+a")
     page.keyboard.type(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    page.get_by_role("heading", level=1).click()
     settle(page)
 
 

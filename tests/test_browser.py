@@ -89,7 +89,14 @@ def test_the_address_bar_carries_the_experiment(url, visitor):
     teacher.wait_for_url(re.compile("l2="))
     drive.settle(teacher)
     assert "data_seed=42" in teacher.url
-    assert text_of(visit(visitor(), teacher.url)) == text_of(teacher)
+    shown = text_of(teacher)
+    assert text_of(visit(visitor(), teacher.url)) == shown
+    go_to(teacher, "Evaluate")
+    for _ in range(4):  # Streamlit adds entries of its own to the history
+        if "/train" not in teacher.url:
+            teacher.go_back()
+            drive.settle(teacher)
+    assert text_of(teacher) == shown
 
 
 def test_a_long_run_shows_progress_and_a_slider_interrupts_it(url, visitor):
@@ -107,8 +114,8 @@ def test_the_replay_plays_in_the_browser(url, visitor):
     press(page, "tab", "4 Descend")
     boundary = "document.querySelector('.js-plotly-plot').data[0].x[0]"
     before = page.evaluate(boundary)
-    page.locator(".updatemenu-button").first.click()
-    page.get_by_text("Step 100", exact=True).nth(1).wait_for()
+    page.get_by_role("button", name="Play").press("Enter")
+    page.get_by_text("Step 100, loss").wait_for()
     assert page.evaluate(boundary) != before
 
 

@@ -56,7 +56,7 @@ def test_real_cohorts_raise_nothing_but_what_is_there():
         (np.where(CLEAN["diabetes"] == 1, "insulin", "none"), "gives the outcome away", "drop"),
         (np.where(ROW % 30, 60 + ROW % 41, 0), "is 0 in 20 of", "missing"),
         (np.where(ROW % 30, 60 + ROW % 41, 999), "is 999 in 20 of", "missing"),
-        (np.where(ROW < 2, "Mael", np.where(ROW % 2, "a", "b")), "“Mael”", "missing"),
+        (np.where(ROW < 2, "Mael", np.where(ROW % 2, "a", "b")), "“Mael”", "merge"),
         (CLEAN["bmi"] * 2 + ROW % 3, "collinear with other predictors, above all “bmi”", "drop"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

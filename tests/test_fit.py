@@ -9,6 +9,7 @@ from scipy import stats
 from scipy.special import expit
 
 from logitlab.core import FitWarning, InputError, Model, fit, odds_ratios, predictor_tests, profile_intervals, whatif
+from logitlab.core.conversion import in_units
 from logitlab.core.distributions import ChiSquare
 from tests.oracles import PREDICTORS, people_matrix, statsmodels_fit
 
@@ -215,3 +216,23 @@ def test_a_column_that_varies_by_rounding_alone_is_constant(people):
 def test_a_negative_code_is_refused_where_values_start_at_zero(people):
     model = fit(people | {"age": people["age"] - 20}, "diabetes", ["age"])
     assert "far outside" in model.predict({"age": -99}).problem[0]
+
+
+def test_levels_can_be_named_and_merged_and_files_may_hold_either_form(people):
+    table = people | {"race": np.resize([1, 2, 3, 4], 1500)}
+    names = {1: "White", 2: "Black", 3: "Other", 4: "Other"}
+    model = Model.from_json(fit(table, "diabetes", ["race"], categories={"race": 1}, rename={"race": names}).to_json())
+    rates = pd.Series(people["diabetes"]).groupby(pd.Series(table["race"]).map(names)).mean()
+    assert model.terms == ["intercept", "race=Black", "race=Other"]
+    assert model.predict({"race": [4, "other", "2", "White"]}).risk == pytest.approx(
+        rates[["Other", "Other", "Black", "White"]].to_numpy()
+    )
+
+
+def test_a_model_in_other_units_gives_the_same_risks(people):
+    model = fit(people, "diabetes", PREDICTORS, splines=["glucose"])
+    converted, expected = (
+        in_units(model, {"glucose": "mmol/L"}).predict(people | {"glucose": people["glucose"] / 18.016}),
+        model.predict(people),
+    )
+    assert np.r_[converted.risk, converted.upper] == pytest.approx(np.r_[expected.risk, expected.upper])

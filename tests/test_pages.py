@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from core import synthetic
+from core import Model, synthetic
+from data import bundled_model_files
 from tests.app import PAGES, check_figures, click, every_view, give_file, go, run, start, study_of, text_of, widget
 from tests.oracles import people_matrix, statsmodels_fit
 
@@ -145,9 +146,12 @@ def test_each_finding_has_a_remedy_that_works():
     untidy.loc[5, "glucose"] = "<40"
     app = start("data", {"data": pd.concat([untidy, untidy[100:110]])}, **UPLOAD)
     assert re.search(r"row 7.*<40|<40.*row 7", text_of(app))
-    assert "“<40”" in text_of(go(app, "train"))
+    assert re.search(r"row 7.*<40|<40.*row 7", text_of(go(app, "train")))
     go(app, "data")
-    for remedy in ("Treat “<40” as missing", "Keep each row once", "Treat “0” as missing", "Leave “treated” out"):
+    click(app, "Treat “<40” as missing")
+    assert "open checks on “bmi”, “treated” and repeated rows" in text_of(go(app, "score"))
+    go(app, "data")
+    for remedy in ("Keep each row once", "Treat “0” as missing", "Leave “treated” out"):
         click(app, remedy)
     assert not app.warning
     model = study_of(go(app, "train")).model
@@ -172,7 +176,7 @@ def test_a_bad_file_leaves_the_data_and_model_in_place(content):
 def test_external_validation_with_a_renamed_column_and_recalibration():
     later = pd.DataFrame(synthetic.realistic(rows=3000, seed=9, prevalence=0.4))
     app = go(
-        start("evaluate", {"external": later.rename(columns={"glucose": "fpg", "age": " AGE "})}),
+        start("evaluate", {"external Realistic": later.rename(columns={"glucose": "fpg", "age": " AGE "})}),
         "evaluate",
         "External validation",
     )
@@ -183,6 +187,10 @@ def test_external_validation_with_a_renamed_column_and_recalibration():
     go(app, "evaluate", "External validation")
     click(app, "Recalibrate the intercept")
     assert "recalibrating an earlier model on 3,000 rows" in text_of(go(app, "score"))
+    run(widget(go(app, "train").select_slider, "L2").set_value("1"))
+    assert "recalibrat" not in text_of(go(app, "score")).lower()
+    click(go(app, "evaluate", "External validation"), "Remove")
+    assert "external file" not in text_of(app)
 
 
 def test_units_blanks_and_wild_values_on_the_score_page():
@@ -196,8 +204,14 @@ def test_units_blanks_and_wild_values_on_the_score_page():
     run(widget(app.selectbox, "Unit of BMI").select("in and lb"))
     run(widget(app.number_input, "Height").set_value(70))
     run(widget(app.number_input, "Weight").set_value(200))
-    (values,) = (form.values for form in app.session_state["_forms"].values())
-    assert (values["glucose"], values["bmi"]) == pytest.approx((126.1, 28.7), abs=0.05)
+    run(widget(app.number_input, "Age").set_value(60))
+    run(widget(app.segmented_control, "Sex").set_value("Female"))
+    model = Model.from_json(bundled_model_files()["nhanes_core"])
+    expected = model.predict({"age": 60, "sex": "Female", "glucose": 7 * 18.016, "bmi": round(703.07 * 200 / 70**2, 2)})
+    assert f"{expected.risk[0]:.1%} 95% interval {expected.lower[0]:.1%}" in text_of(app)
+    assert "looks like mg/dL" in text_of(run(widget(app.number_input, "Fasting glucose").set_value(126)))
+    run(widget(app.selectbox, "Unit of Fasting glucose").select("mg/dL"))
+    assert widget(app.number_input, "Fasting glucose").value == 126
     assert "Age is outside what the model has seen" in text_of(run(widget(app.number_input, "Age").set_value(90)))
 
 

@@ -41,7 +41,7 @@ def test_version_1_opens_whole(opened):
     model, document = opened(), json.loads(FILE)
     patient = {"age": 58, "sex": "Male", "bmi": 31.0, "glucose": 140, "site": "Zürich", "months": 696}
     terms = np.r_[1, documented_terms(document, patient) - documented_terms(document, {})]
-    scores = model.predict(patient)
+    scores = model.predict(patient | {"site": "ZH"})
     assert scores.risk[0] == pytest.approx(expit(terms @ document["weights"]), rel=1e-12)
     assert scores.logit_se[0] == pytest.approx((terms @ document["covariance"] @ terms) ** 0.5, rel=1e-3)
     assert (model.title, model.about, model.notes) == (

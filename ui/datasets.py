@@ -14,11 +14,7 @@ from data import Reading, ReadOptions, load_cohort
 from .experiment import NHANES, REALISTIC, TUTORIAL, TWO_FEATURES, UPLOAD
 from .memo import Memo
 
-GENERATORS = {
-    REALISTIC: synthetic.realistic,
-    TUTORIAL: synthetic.tutorial,
-    TWO_FEATURES: synthetic.two_features,
-}
+GENERATORS = {REALISTIC: synthetic.realistic, TUTORIAL: synthetic.tutorial, TWO_FEATURES: synthetic.two_features}
 CAPTIONS = {
     REALISTIC: "Simulated people, shaped like adults in the United States. The true coefficients are known.",
     TUTORIAL: (
@@ -67,6 +63,7 @@ class Dataset:
     code: str  # a Python expression for the table
     suggestion: Description  # the model that it opens with
     truth: dict[str, float] | None = None
+    strays: dict[str, str] = field(default_factory=dict)  # column -> where it has text among its numbers
     memo: Memo = field(default_factory=Memo)
 
     @property
@@ -114,7 +111,14 @@ def uploaded(name: str, reading: Reading, options: ReadOptions) -> Dataset:
     suggestion = Description(outcome or "", likely_predictors(facts, outcome), units=reading.units)
     chosen = {option: value for option, value in asdict(options).items() if value != getattr(ReadOptions, option)}
     code = f"read_table({', '.join(filter(None, [repr(name), keywords(chosen)]))})"
-    dataset = Dataset(UPLOAD, name, reading.table, code, suggestion)
+    dataset = Dataset(
+        UPLOAD,
+        name,
+        reading.table,
+        code,
+        suggestion,
+        strays={column: each.message for column, each in reading.strays.items()},
+    )
     dataset.memo("facts", lambda: facts)
     return dataset
 

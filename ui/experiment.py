@@ -14,13 +14,7 @@ from core.settings import Settings
 from .setting import Amount, Choice, Setting, Switch
 from .words import SOLVERS
 
-REALISTIC, TUTORIAL, TWO_FEATURES, NHANES, UPLOAD = (
-    "Realistic",
-    "Tutorial",
-    "Two features",
-    "NHANES",
-    "Your file",
-)
+REALISTIC, TUTORIAL, TWO_FEATURES, NHANES, UPLOAD = ("Realistic", "Tutorial", "Two features", "NHANES", "Your file")
 PRESETS = {REALISTIC: synthetic.REALISTIC, TUTORIAL: synthetic.TUTORIAL, TWO_FEATURES: synthetic.TWO_FEATURES}
 
 

@@ -8,6 +8,7 @@ from core.fitting import PENALTY_NOTE
 
 from . import experiment, session
 from .blocks import Text
+from .checking import open_findings
 from .escape import for_markdown
 from .show import show
 from .study import Study
@@ -25,17 +26,24 @@ def status() -> None:
     solver = SOLVERS[experiment.training(dataset.source).settings.solver]
     model = f"{names[0]} from {listed(names[1:], most=6)} · {solver}" if names[0] and names[1:] else "not described yet"
     data = f"{dataset.title}, {len(dataset.table):,} rows"
+    if dataset.source != experiment.SOURCE.value:
+        data += " (no file is loaded; a reload clears an upload)"
     st.caption(f"**Data:** {for_markdown(data)} &emsp; **Model:** {for_markdown(model)}")
 
 
 def notes(model: Model) -> None:
-    show(*(Text(note, "note" if note == PENALTY_NOTE else "warning") for note in model.notes))
+    show(
+        *(Text(note, "note" if note.startswith((PENALTY_NOTE, "Recalibrated")) else "warning") for note in model.notes)
+    )
 
 
 def flag(study: Study) -> None:
     """Always one element, so that what follows keeps its place on the page when a warning comes or goes."""
     with st.container():
         notes(study.model)
+        if doubts := [each for each in open_findings(study.dataset, session.description()) if each.remedy]:
+            about = listed([f"“{each.column}”" if each.column else "repeated rows" for each in doubts])
+            show(Text(f"This model may mislead: the Data page has open checks on {about}.", "warning"))
         if not study.model.converged:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button(

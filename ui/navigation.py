@@ -46,6 +46,8 @@ def route() -> None:
     # The default page answers at / alone, so a hidden twin answers at /home.
     current = st.navigation([*pages, st.Page(FOLDER / "home.py", visibility="hidden")], position="top")
     experiment.complete_url()
+    shared_models.keep_link_in_url()
+    shared_models.drop_if_outdated()
     st.html(f"<style>{STYLE}</style>")
     st.session_state["_routed"] = True
     try:

@@ -14,12 +14,13 @@ from core.version import VERSION
 from . import words
 from .assessment import Assessment
 from .blocks import TABLE_STYLE, Block, Chart, SideBySide, Table, Text
+from .checking import all_findings, cohort_of
 from .datasets import CAPTIONS
 from .sections import cohort, performance
 from .sections import model as about_model
 from .sections.snippet import snippet
 from .sections.verdict import verdict
-from .study import TRAINING, cohort_of
+from .study import TRAINING
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; overflow-wrap: anywhere; }
@@ -60,14 +61,14 @@ def contents(assessment: Assessment) -> Iterator[Block]:
         yield Text(CAPTIONS[study.dataset.source], "warning")
     yield from verdict(model, next(iter(assessment.held_out.items()), None), corrected)
     yield from (Text(note, "warning") for note in model.notes)
+    yield from (Text(each.message, "warning") for each in all_findings(study.dataset, study.description) if each.remedy)
     yield performance.figures_table({TRAINING: study.on_training, **assessment.held_out}, corrected)
 
     yield Text("Participants", "heading")
     yield cohort.flow_table(everyone.flow, study.description)
     if study.test_share:
         yield Text(
-            f"{model.rows_used:,} of the rows used are training rows; the rest were held back as test rows.",
-            "note",
+            f"{model.rows_used:,} of the rows used are training rows; the rest were held back as test rows.", "note"
         )
     yield from cohort.characteristics_table(everyone, study.description)
     if external := assessment.external:
@@ -96,11 +97,7 @@ def contents(assessment: Assessment) -> Iterator[Block]:
         "max_iter": study.settings.iterations,
         "tol": study.settings.tol if study.settings.tol == 0 else study.settings.tolerance,
     }
-    settings |= {
-        "test_share": study.test_share,
-        "resamples": assessment.resamples,
-        "folds": assessment.choices.folds,
-    }
+    settings |= {"test_share": study.test_share, "resamples": assessment.resamples, "folds": assessment.choices.folds}
     yield Text(
         f"Settings: {', '.join(f'{name} = {value}' for name, value in settings.items())}. The seed is {study.seed}.",
         "note",

@@ -8,6 +8,7 @@ import streamlit as st
 from core import InputError
 from core.cohort import Description
 from core.history import History
+from core.settings import Settings
 
 from . import datasets, experiment
 from .charts.training import loss_curve
@@ -59,6 +60,7 @@ def describe(**changes: Any) -> None:
         changed,
         predictors=predictors,
         categories={name: level for name, level in changed.categories.items() if name in predictors},
+        rename={name: names for name, names in changed.rename.items() if names and name in changed.categories},
         splines=[name for name in changed.splines if name in predictors and name not in changed.categories],
         missing={
             name: codes for name, codes in changed.missing.items() if codes and name in (*predictors, changed.outcome)
@@ -68,12 +70,21 @@ def describe(**changes: Any) -> None:
     st.session_state[f"_description_{current.source}"] = tuple(current.table.columns), tidied
 
 
+def external_slot() -> Slot:
+    """One for each source, so that a second file is never used to judge a model of other data."""
+    return Slot.named(f"external {dataset().source}")
+
+
+def study_inputs() -> tuple[Dataset, Description, Settings, float]:
+    current = dataset()
+    return current, description(), *experiment.training(current.source)
+
+
 def study() -> Study:
     """Fitted again only when something that it depends on has changed."""
-    current, described = dataset(), description()
+    _, described, settings, _ = given = study_inputs()
     if not described.outcome:
         raise InputError("Choose the outcome: the column that the model should predict.")
-    settings, test_share = experiment.training(current.source)
     with progress() as reporter:
 
         def watch(history: History, done: float) -> None:
@@ -81,7 +92,6 @@ def study() -> Study:
                 text = f"Training: iteration {round(done, 2):,.10g} of at most {settings.iterations:,}"
                 reporter.update(done / settings.iterations, text, loss_curve(history))
 
-        given = current, described, settings, test_share
         return memo()("study", lambda: Study.run(*given, watch), given)
 
 

@@ -1,13 +1,14 @@
 """A setting that is kept in the URL, and whose value any page can read without drawing its widget."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-BOUND: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+from .widgets import mirror
 
 
 @dataclass(frozen=True)
@@ -19,20 +20,26 @@ class Setting:
 
     @property
     def chosen(self) -> Any:
-        return st.session_state.get(self.key, self.default)
+        return st.session_state.get(f"_chosen_{self.key}", self.default)
 
     @property
     def value(self) -> Any:
         return self.chosen
 
     def choose(self, chosen: Any) -> None:
-        st.session_state[self.key] = chosen
+        st.session_state[f"_chosen_{self.key}"] = chosen
 
     def parse(self, text: str) -> Any:
         """The choice that a URL's text stands for, or None if it is not a valid one."""
         raise NotImplementedError
 
     def draw(self) -> None:
+        bound = partial(self._widget(), help=self.help, bind="query-params")
+        mirror(bound, self.label, self.key, self.chosen, self.choose)
+        if st.session_state[self.key] != self.chosen:
+            st.rerun()  # the Back button reset the widget, but it should change only the page
+
+    def _widget(self) -> Callable[..., Any]:
         raise NotImplementedError
 
 
@@ -48,14 +55,13 @@ class Choice(Setting):
     def parse(self, text: str) -> str | None:
         return text if text in self.options else None
 
-    def draw(self) -> None:
-        options, shared = list(self.options), {"key": self.key, "help": self.help, **BOUND}
+    def _widget(self) -> Callable[..., Any]:
+        options = list(self.options)
         if self.style == "slider":
-            st.select_slider(self.label, options, self.default, **shared)
-        elif self.style == "menu":
-            st.selectbox(self.label, options, options.index(self.default), **shared)
-        else:
-            st.segmented_control(self.label, options, default=self.default, required=True, wrap=True, **shared)
+            return partial(st.select_slider, options=options, value=self.default)
+        if self.style == "menu":
+            return partial(st.selectbox, options=options, index=options.index(self.default))
+        return partial(st.segmented_control, options=options, default=self.default, required=True, wrap=True)
 
 
 @dataclass(frozen=True)
@@ -72,19 +78,11 @@ class Amount(Setting):
             return None
         return amount if self.low <= amount <= self.high else None
 
-    def draw(self) -> None:
+    def _widget(self) -> Callable[..., Any]:
         widget: Any = st.number_input if self.is_typed else st.slider
         digits = f"%.{max(0, -math.floor(math.log10(self.step)))}f" if isinstance(self.step, float) else "%d"
-        widget(
-            self.label,
-            self.low,
-            self.high,
-            self.default,
-            self.step,
-            digits,
-            key=self.key,
-            help=self.help,
-            **BOUND,
+        return partial(
+            widget, min_value=self.low, max_value=self.high, value=self.default, step=self.step, format=digits
         )
 
 
@@ -93,5 +91,5 @@ class Switch(Setting):
     def parse(self, text: str) -> bool | None:
         return {"true": True, "false": False}.get(text.lower())
 
-    def draw(self) -> None:
-        st.toggle(self.label, self.default, key=self.key, help=self.help, **BOUND)
+    def _widget(self) -> Callable[..., Any]:
+        return partial(st.toggle, value=self.default)

@@ -9,6 +9,8 @@ import streamlit as st
 from core import InputError, Model, link
 from data import bundled_model_files
 
+from . import session
+
 CURRENT, FILE, LINKED, RECALIBRATED = "current", "file", "link", "recalibrated"
 BUNDLED = "bundled:"
 
@@ -33,10 +35,34 @@ def adopt_link() -> None:
     if code := st.query_params.get("model"):
         try:
             hold(LINKED, link.decode(code))
+            st.session_state["_link"], st.session_state["_linked_patient"] = code, st.query_params.get("patient")
         except InputError as problem:
             st.session_state["_link_problem"] = str(problem)
             st.session_state["_origin"] = LINKED
-        st.session_state["_linked_patient"] = st.query_params.get("patient")
+
+
+def keep_link_in_url() -> None:
+    """So that a reload opens the sender's model again."""
+    if st.session_state.get("_origin") != LINKED:
+        for parameter in ("model", "patient"):
+            st.query_params.pop(parameter, None)
+    elif "model" not in st.query_params and "_link" in st.session_state:
+        st.query_params["model"] = st.session_state["_link"]
+
+
+def hold_recalibrated(model: Model) -> None:
+    hold(RECALIBRATED, model)
+    st.session_state["_recalibrated_from"] = _recalibration_inputs()
+
+
+def drop_if_outdated() -> None:
+    """A recalibrated model goes when the model or the file that it came from changes."""
+    if RECALIBRATED in held() and st.session_state["_recalibrated_from"] != _recalibration_inputs():
+        del held()[RECALIBRATED], st.session_state["_recalibrated_from"]
+
+
+def _recalibration_inputs() -> tuple[Any, ...]:
+    return *session.study_inputs(), session.external_slot().upload
 
 
 def link_query(model: Model, patient: dict[str, Any] | None) -> dict[str, str]:

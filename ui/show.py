@@ -43,10 +43,7 @@ def show(*blocks: Block) -> None:
                 st.html(block.to_html())
             case Chart(figure, alt):
                 st.plotly_chart(
-                    _Prepared(figure),
-                    height=figure["layout"]["height"],
-                    config={"displayModeBar": False},
-                    alt=alt,
+                    _Prepared(figure), height=figure["layout"]["height"], config={"displayModeBar": False}, alt=alt
                 )
             case SideBySide():
                 for column, side in zip(st.columns(2, gap="medium"), block, strict=True):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core import InputError, Model, bootstrap, cross_validate, split
 from core.arrays import Array
-from core.cohort import Cohort, Description, select
+from core.cohort import Description
 from core.columns import as_labels
 from core.evaluation import Evaluation
 from core.fitting import fit_described
@@ -16,6 +16,7 @@ from core.sample import Sample
 from core.settings import Settings
 from core.validation import Bootstrap
 
+from .checking import cohort_of
 from .datasets import Dataset
 from .memo import Memo
 
@@ -106,14 +107,8 @@ class Study:
 
     def corrected(self, resamples: int, progress: Callable[[float], None] | None = None) -> Bootstrap:
         return self.memo(
-            "bootstrap",
-            lambda: bootstrap(self.model, self.training, resamples, self.seed, progress),
-            resamples,
+            "bootstrap", lambda: bootstrap(self.model, self.training, resamples, self.seed, progress), resamples
         )
-
-
-def cohort_of(dataset: Dataset, description: Description) -> Cohort:
-    return dataset.memo("cohort", lambda: select(dataset.table, description), description)
 
 
 def _narrowed(description: Description, training: pd.DataFrame) -> Description:

@@ -58,11 +58,7 @@ class Slot:
         try:
             self.upload, self.refused = Upload(name, content, options, read_file(content, options)), None
         except FileError as refusal:
-            self.refused, self.reason, self.settled_by = (
-                (name, content, options),
-                str(refusal),
-                refusal.option,
-            )
+            self.refused, self.reason, self.settled_by = ((name, content, options), str(refusal), refusal.option)
 
     def draw(self, label: str) -> None:
         key = f"{self.key}_file_{self.arrivals}"
@@ -71,9 +67,7 @@ class Slot:
             error(f"{self.refused[0]} could not be read. {self.reason}")
             if self.upload:
                 st.button(
-                    for_markdown(f"Go on with {self.upload.name}"),
-                    on_click=setattr,
-                    args=(self, "refused", None),
+                    for_markdown(f"Go on with {self.upload.name}"), on_click=setattr, args=(self, "refused", None)
                 )
         elif self.upload:
             rows, columns = self.upload.reading.table.shape
@@ -91,6 +85,16 @@ class Slot:
         if self.refused or self.upload:
             with st.expander("Change how the file is read", expanded=bool(self.refused and self.settled_by)):
                 self._draw_options()
+            st.button(
+                "Remove the file",
+                key=f"{self.key}_remove",
+                on_click=self._remove,
+                type="tertiary",
+                icon=":material/delete:",
+            )
+
+    def _remove(self) -> None:
+        self.upload = self.refused = None
 
     def _receive(self, key: str) -> None:
         if file := st.session_state[key]:
@@ -130,11 +134,7 @@ class Slot:
                 menu("Encoding", "encoding", ENCODINGS)
                 menu("Separator", "separator", SEPARATORS)
             menu("Decimal mark", "decimal", {"Point (1.5)": ".", "Comma (1,5)": ","})
-            menu(
-                "Column names are in",
-                "header_row",
-                {"No row": 0} | {f"Row {row}": row for row in range(1, 101)},
-            )
+            menu("Column names are in", "header_row", {"No row": 0} | {f"Row {row}": row for row in range(1, 101)})
             menu("Units under the names", "units_row", {"Yes": True, "No": False})
             menu("Totals in the last row", "totals_row", {"Yes": True, "No": False})
         mirror(
@@ -147,10 +147,4 @@ class Slot:
             accept_new_options=True,
         )
         label = "Merge labels that differ only in case or spacing"
-        mirror(
-            st.toggle,
-            label,
-            f"{self.key}_merge",
-            options.merge_labels,
-            lambda merge: change("merge_labels", merge),
-        )
+        mirror(st.toggle, label, f"{self.key}_merge", options.merge_labels, lambda merge: change("merge_labels", merge))

@@ -9,12 +9,7 @@ from .escape import for_markdown
 
 
 def mirror(
-    widget: Callable[..., Any],
-    label: str,
-    key: str,
-    current: Any,
-    store: Callable[[Any], object],
-    **options: Any,
+    widget: Callable[..., Any], label: str, key: str, current: Any, store: Callable[[Any], object], **options: Any
 ) -> None:
     """Draw a widget that shows `current` and hands each change to `store` before the page runs again."""
     if key not in st.session_state or st.session_state[key] != current:

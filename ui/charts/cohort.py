@@ -15,8 +15,7 @@ def by_outcome(distributions: list[tuple[str, Distribution]]) -> Chart:
     y = axis("Share of each group", showticklabels=False, showgrid=False, **AS_PERCENT)
     plots = [(*_plot(title, distribution), y) for title, distribution in distributions]
     return panels(
-        plots,
-        f"Distributions of {', '.join(title for title, _ in distributions)}, with and without the event",
+        plots, f"Distributions of {', '.join(title for title, _ in distributions)}, with and without the event"
     )
 
 

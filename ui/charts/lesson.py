@@ -56,10 +56,7 @@ def squashing(logits: Array, y: Array, chosen: float) -> Chart:
 def two_losses(chosen: float) -> Chart:
     risks = np.linspace(0.01, 0.99, 99)
     traces = []
-    for sign, name, style in (
-        (1, "y = 1: −log p", (ORANGE, "dash")),
-        (-1, "y = 0: −log(1 − p)", (BLUE, "solid")),
-    ):
+    for sign, name, style in ((1, "y = 1: −log p", (ORANGE, "dash")), (-1, "y = 0: −log(1 − p)", (BLUE, "solid"))):
         traces.append(line(risks, row_losses(sign * log_odds(risks)), name, *style))
         traces.append(highlight(chosen, float(row_losses(sign * log_odds(chosen))), ""))
     alt = "The loss is near zero for a confident right answer and grows without limit for a confident wrong one"
@@ -98,7 +95,7 @@ def replay(lesson: Lesson, titles: list[str], path: Path) -> Chart:
             xaxis2=axis("Steps from here", anchor="y2", range=[-2, path.iterations[-1] + 2]),
             yaxis2=axis("Loss", anchor="x2", domain=LOWER, range=[0, 1.1 * path.losses.max()]),
         ),
-        {str(step): moving(step) for step in steps},
+        {f"{step}, loss {path.losses[step]:.4f}": moving(step) for step in steps},
         "Step ",
     )
 
@@ -157,11 +154,7 @@ def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, pas
             680,
             xaxis2=axis("Passes over the data", anchor="y2", range=[0, passes]),
             yaxis2=axis(
-                "Loss above the least",
-                anchor="x2",
-                domain=LOWER,
-                range=[-8.3, 0.5],
-                **LOGARITHMIC | {"dtick": 2},
+                "Loss above the least", anchor="x2", domain=LOWER, range=[-8.3, 0.5], **LOGARITHMIC | {"dtick": 2}
             ),
         ),
         {str(until): moving(until) for until in range(passes + 1)},
@@ -215,11 +208,7 @@ def _animated(
     """Each frame replaces the figure's first traces."""
 
     def animate(label: str, names: list[str | None] | None, duration: int) -> dict[str, Any]:
-        timing = {
-            "mode": "immediate",
-            "frame": {"duration": duration, "redraw": False},
-            "transition": {"duration": 0},
-        }
+        timing = {"mode": "immediate", "frame": {"duration": duration, "redraw": False}, "transition": {"duration": 0}}
         return {"label": label, "method": "animate", "args": [names, timing]}
 
     still.figure["frames"] = [
@@ -248,7 +237,8 @@ def _animated(
                 "x": 0,
                 "active": shown,
                 "pad": {"t": 62},
-                "currentvalue": {"prefix": prefix, "xanchor": "right"},
+                "currentvalue": {"prefix": prefix, "xanchor": "right", "font": {"color": GREY, "size": 14}},
+                "font": {"color": "rgba(0,0,0,0)", "size": 1},  # no labels along the rail
                 "ticklen": 0,
                 "minorticklen": 0,
                 "steps": [animate(name, [name], 0) for name in frames],

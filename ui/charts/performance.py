@@ -84,7 +84,7 @@ def decision_curve(result: Evaluation, threshold: float) -> Chart:
 
 def forest(effects: list[Effect]) -> Chart:
     ratios, lower, upper = np.clip([effect[2:] for effect in effects], 1e-6, 1e6).T
-    titles = [f"{effect.predictor.title}, {effect.change}" for effect in effects]
+    titles = [f"{effect.predictor.title}\n{effect.change}" for effect in effects]
     traces = [
         line([1, 1], [-0.5, len(effects) - 0.5], color=GREY, dash="dot", hoverinfo="skip"),
         points(
@@ -101,7 +101,7 @@ def forest(effects: list[Effect]) -> Chart:
     )
     x = axis("Odds ratio", type="log", tickvals=ticks, tickformat="~g")
     alt = "Odds ratios: " + "; ".join(f"{title} {ratio:.2f}" for title, ratio in zip(titles, ratios, strict=True))
-    return chart(traces, x, axis(**labelled(titles, 36), autorange="reversed"), alt, row_height(len(effects)))
+    return chart(traces, x, axis(**labelled(titles, 32), autorange="reversed"), alt, row_height(len(effects)))
 
 
 def instability(curve: Curve) -> Chart:
@@ -109,10 +109,7 @@ def instability(curve: Curve) -> Chart:
     traces = [*banded(curve, "Resamples: median and middle 95%"), line(ends, ends, "No change", GREY, "dash")]
     alt = "How far individual risks move when the model is fitted again on resamples"
     return chart(
-        traces,
-        axis("Risk from this model", **AS_PERCENT),
-        axis("Risk from a resample's model", **AS_PERCENT),
-        alt,
+        traces, axis("Risk from this model", **AS_PERCENT), axis("Risk from a resample's model", **AS_PERCENT), alt
     )
 
 

@@ -37,11 +37,7 @@ from .theme import (
 
 
 def what_if(
-    model: Model,
-    patient: Patient,
-    predictors: Sequence[Predictor],
-    marked: str,
-    threshold: float | None = None,
+    model: Model, patient: Patient, predictors: Sequence[Predictor], marked: str, threshold: float | None = None
 ) -> Chart:
     risk = model.suppose(patient).risk[0]
     curves = [whatif.curve(model, patient, predictor) for predictor in predictors]
@@ -55,8 +51,7 @@ def what_if(
             traces.append(line(_extent(predictor, places), [threshold] * 2, color=GREY, dash="dot", hoverinfo="skip"))
         plots.append(([*traces, highlight(_place(predictor, patient), risk, marked)], _axis(predictor, places, 28), y))
     return panels(
-        plots,
-        f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(risk)}",
+        plots, f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(risk)}"
     )
 
 

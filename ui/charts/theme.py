@@ -1,6 +1,7 @@
 """One look for every chart. The colours suit colour-blind readers and both themes, and never stand alone."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ def faint(color: str, opacity: float = 0.2) -> str:
 
 def axis(title: str = "", longest: int = 44, **options: Any) -> dict[str, Any]:
     return {
-        "title": {"text": for_plotly(title, longest), "standoff": 8},
+        "title": {"text": for_plotly(title, longest), "standoff": 16},
         "automargin": True,
         "fixedrange": True,
         "zeroline": False,
@@ -52,9 +53,9 @@ def axis(title: str = "", longest: int = 44, **options: Any) -> dict[str, Any]:
     }
 
 
-def labelled(labels: ArrayLike, longest: int = 26) -> dict[str, Any]:
+def labelled(labels: Iterable[str], longest: int = 26) -> dict[str, Any]:
     """Axis options for labels at 0, 1, 2, ...: equal or number-like labels then cannot merge or move."""
-    texts = [for_plotly(str(label), longest) for label in np.asarray(labels, dtype=object)]
+    texts = ["<br>".join(for_plotly(part, longest) for part in label.split("\n", 1)) for label in labels]
     return {"tickmode": "array", "tickvals": list(range(len(texts))), "ticktext": texts}
 
 
@@ -64,12 +65,7 @@ def line(x: ArrayLike, y: ArrayLike, name: str = "", color: str = BLUE, dash: st
 
 
 def points(x: ArrayLike, y: ArrayLike, name: str = "", marker: dict[str, Any] | None = None, **options: Any) -> Trace:
-    return {
-        **_trace(x, y, name),
-        "mode": "markers",
-        "marker": {"color": BLUE, "size": 9, **(marker or {})},
-        **options,
-    }
+    return {**_trace(x, y, name), "mode": "markers", "marker": {"color": BLUE, "size": 9, **(marker or {})}, **options}
 
 
 def bars(x: ArrayLike, y: ArrayLike, name: str = "", color: Any = BLUE, hatched: bool = False, **options: Any) -> Trace:
@@ -162,14 +158,8 @@ def panels(plots: list[tuple[list[Trace], dict[str, Any], dict[str, Any]]], alt:
 
 def row_height(rows: int) -> int:
     """For a chart with one labelled row for each item."""
-    return 110 + 30 * rows
+    return 100 + 38 * rows
 
 
 def _trace(x: ArrayLike, y: ArrayLike, name: str) -> Trace:
-    return {
-        "type": "scatter",
-        "x": plain(x),
-        "y": plain(y),
-        "name": for_plotly(name),
-        "showlegend": bool(name),
-    }
+    return {"type": "scatter", "x": plain(x), "y": plain(y), "name": for_plotly(name), "showlegend": bool(name)}

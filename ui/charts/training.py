@@ -8,19 +8,7 @@ from core.arrays import Array
 from core.history import History
 
 from ..blocks import Chart
-from .theme import (
-    GREY,
-    LOGARITHMIC,
-    ORANGE,
-    SERIES,
-    axis,
-    chart,
-    labelled,
-    line,
-    points,
-    row_height,
-    whiskers,
-)
+from .theme import GREY, LOGARITHMIC, ORANGE, SERIES, axis, chart, labelled, line, points, row_height, whiskers
 
 
 def loss_curves(runs: Mapping[str, History], alt: str, height: int = 300) -> Chart:
@@ -43,8 +31,7 @@ def loss_curves(runs: Mapping[str, History], alt: str, height: int = 300) -> Cha
 def loss_curve(history: History) -> Chart:
     first, last = history.losses[0], history.losses[-1]
     return loss_curves(
-        {"": history},
-        f"Training loss goes from {first:.3f} to {last:.3f} in {history.iterations[-1]:,} iterations",
+        {"": history}, f"Training loss goes from {first:.3f} to {last:.3f} in {history.iterations[-1]:,} iterations"
     )
 
 

@@ -19,10 +19,7 @@ def draw(model: Model) -> None:
     if (upload := slot.upload) is None:
         needed = ", ".join(each.axis_title for each in model.predictors)
         show(
-            Text(
-                f"It needs these columns: {needed}. It stays in the server's memory, for your session alone.",
-                "note",
-            )
+            Text(f"It needs these columns: {needed}. It stays in the server's memory, for your session alone.", "note")
         )
         return
     titles = {each.name: each.title for each in model.predictors}
@@ -30,9 +27,7 @@ def draw(model: Model) -> None:
     if None in (mapping := matching.matched(upload, titles)).values():
         return
     table, scored = upload.memo(
-        "scored",
-        lambda: scored_table(upload, model.predict(matching.renamed(upload, mapping))),
-        (model, mapping),
+        "scored", lambda: scored_table(upload, model.predict(matching.renamed(upload, mapping))), (model, mapping)
     )
     rest = f" The other {len(table) - scored:,} have their reason in the problem column." * (scored < len(table))
     show(Text(f"Scored {scored:,} of {len(table):,} rows for {model.outcome.statement}.{rest}"))

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from core import Model
+from core.conversion import in_units
 
+from ..form import Form
 from ..show import open_tab
 from . import batch, explain, patient, risk_card, share
 
@@ -16,9 +18,10 @@ QUESTIONS = {
 
 
 @st.fragment
-def draw(model: Model) -> None:
+def draw(original: Model) -> None:
     """A fragment, so that a changed value runs nothing else."""
-    form = patient.form_for(model)
+    form = Form.of(original)
+    model = in_units(original, form.units) if form.units else original
     scores = model.predict(form.values)
     with st.container(border=True):
         risk_card.draw(model, scores)
@@ -27,9 +30,9 @@ def draw(model: Model) -> None:
         patient.draw(model, form)
     with answers, open_tab("score_tab", [*QUESTIONS, "Many patients", "Share"]) as tab:
         if tab == "Many patients":
-            batch.draw(model)
+            batch.draw(original)
         elif tab == "Share":
-            share.draw(model, form.values)
+            share.draw(original, form.in_units_of(original))
         elif scores.problem[0]:
             st.caption("This appears once the patient can be scored.")
         else:

@@ -18,10 +18,7 @@ ORIGINS = {
     LINKED: "The sender's model, from the link",
     FILE: "A model file",
 }
-UNCHECKED = {
-    LINKED: "This is the sender's model. It came in the link",
-    FILE: "This model came from your file",
-}
+UNCHECKED = {LINKED: "This is the sender's model. It came in the link", FILE: "This model came from your file"}
 
 
 def choose() -> Model | None:
@@ -35,7 +32,7 @@ def choose() -> Model | None:
     origin = st.session_state.get("_origin", CURRENT)
     options = [
         CURRENT,
-        *(each for each in (RECALIBRATED, LINKED) if each in held() or each == origin),
+        *(each for each in (RECALIBRATED, LINKED) if each in held() or each == origin == LINKED),
         *shipped,
         FILE,
     ]
@@ -83,8 +80,7 @@ def _current() -> Model:
 def _introduce(model: Model, origin: str) -> None:
     if origin in UNCHECKED:
         st.info(
-            f"{UNCHECKED[origin]}, and Logit Lab has not checked it or what it says of itself.",
-            icon=":material/mail:",
+            f"{UNCHECKED[origin]}, and Logit Lab has not checked it or what it says of itself.", icon=":material/mail:"
         )
         if claims := " — ".join(filter(None, [model.title, model.about])):
             show(Text(f"Its author says: “{claims}”", "note"))

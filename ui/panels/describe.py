@@ -15,6 +15,7 @@ from ..escape import for_markdown
 from ..widgets import mirror
 
 FEWEST_VALUES_TO_CURVE = 6
+MOST_CODES = 12
 USUAL_MISSING_CODES = ("0", "99", "999", "-1")
 
 
@@ -42,6 +43,14 @@ def set_category(name: str, is_category: bool) -> None:
     session.describe(categories=others | ({name: None} if is_category else {}))
 
 
+def rename_levels(name: str, names: dict[str, str]) -> None:
+    """A blank name goes back to the file's own value."""
+    described = session.description()
+    kept = {value: level for value, level in (dict(described.rename.get(name, {})) | names).items() if level.strip()}
+    categories = {name: None, **described.categories}
+    session.describe(categories=categories, rename={**described.rename, name: kept})
+
+
 def _outcome(dataset: Dataset) -> None:
     described, facts = session.description(), dataset.facts
     mirror(
@@ -52,6 +61,7 @@ def _outcome(dataset: Dataset) -> None:
         lambda name: session.describe(outcome=name or "", event=None),
         options=[name for name, column in facts.items() if len(column.levels) > 1],
         index=None,
+        required=True,
         placeholder="The column to predict",
     )
     if described.outcome:
@@ -87,6 +97,17 @@ def _predictors(dataset: Dataset) -> None:
         options=[name for name in facts if name != described.outcome],
         wrap=True,
     )
+    if coded := [
+        name
+        for name in described.predictors
+        if facts[name].kind == "number" and 2 < len(facts[name].levels) <= MOST_CODES
+    ]:
+        label, meaning = (
+            "Are these numbers category codes?",
+            "Select a column whose numbers name groups rather than measure something.",
+        )
+        chosen = [name for name in coded if name in described.categories]
+        _column_pills(label, "coded", coded, chosen, partial(_choose_coded, coded), meaning)
     numbers = [
         name
         for name in described.predictors
@@ -95,18 +116,20 @@ def _predictors(dataset: Dataset) -> None:
         and not 0 < len(facts[name].levels) < FEWEST_VALUES_TO_CURVE
     ]
     if numbers:
-        mirror(
-            st.pills,
-            "Let these curve",
-            "splines",
-            [name for name in described.splines if name in numbers],
-            _choose_splines,
-            options=numbers,
-            selection_mode="multi",
-            format_func=for_markdown,
-            wrap=True,
-            help="A restricted cubic spline with 4 knots, in place of a straight line. It takes 3 terms.",
-        )
+        meaning = "A restricted cubic spline with 4 knots, in place of a straight line. It takes 3 terms."
+        chosen = [name for name in numbers if name in described.splines]
+        _column_pills("Let these curve", "splines", numbers, chosen, _choose_splines, meaning)
+
+
+def _column_pills(label: str, key: str, names: list[str], chosen: list[str], store: Any, meaning: str) -> None:
+    pills = partial(st.pills, selection_mode="multi", format_func=for_markdown, wrap=True)
+    mirror(pills, label, key, chosen, store, options=names, help=meaning)
+
+
+def _choose_coded(candidates: list[str], chosen: list[str]) -> None:
+    for name in candidates:
+        if (name in chosen) != (name in session.description().categories):
+            set_category(name, name in chosen)
 
 
 def _choose_splines(names: list[str]) -> None:
@@ -145,6 +168,19 @@ def _details(dataset: Dataset) -> None:
             index=None,
             placeholder="The first",
         )
+        if len(facts.levels) <= MOST_CODES:
+            st.caption("Name its levels. Those with the same name are merged.")
+            for value in facts.levels:
+                named = described.rename.get(name, {}).get(value, "")
+                mirror(
+                    st.text_input,
+                    f"Name for {value}",
+                    f"rename_{name}_{value}",
+                    named,
+                    partial(_rename_level, name, value),
+                    placeholder=value,
+                    max_chars=60,
+                )
     codes = dict.fromkeys([*described.missing.get(name, ()), *(USUAL_MISSING_CODES if is_number else facts.levels)])
     field(
         st.multiselect,
@@ -155,6 +191,10 @@ def _details(dataset: Dataset) -> None:
         accept_new_options=True,
         placeholder="Choose or type",
     )
+
+
+def _rename_level(name: str, value: str, level: str) -> None:
+    rename_levels(name, {value: level})
 
 
 def _filters(dataset: Dataset) -> None:

@@ -22,12 +22,7 @@ SOUND = Settings("batch", learning_rate=1.0, max_iter=100, tol=0)
 
 def draw(lesson: Lesson, titles: list[str]) -> None:
     name = st.pills(
-        "Experiment",
-        list(EXPERIMENTS),
-        default=next(iter(EXPERIMENTS)),
-        required=True,
-        wrap=True,
-        key="experiment",
+        "Experiment", list(EXPERIMENTS), default=next(iter(EXPERIMENTS)), required=True, wrap=True, key="experiment"
     )
     show(*EXPERIMENTS[name](lesson))
 

@@ -10,8 +10,8 @@ from core.predictors import Numeric
 from .. import words
 from ..blocks import Table, Text
 from ..charts import risk
+from ..form import Form
 from ..show import show
-from .patient import Form
 from .pickers import MOST_PANELS, a_few, predictor_pair
 
 MOST_PINNED = 5
@@ -96,10 +96,5 @@ def scenarios(model: Model, form: Form) -> None:
         ]
         values = [each.show(patient[each.name]) for each in model.predictors]
         columns[name] = [*values, *(["Not scored", "", ""] if scores.problem[0] else figures)]
-    names = [
-        *(each.title for each in model.predictors),
-        "Risk",
-        "95% interval",
-        "Points above pinned 1 (95% interval)",
-    ]
+    names = [*(each.title for each in model.predictors), "Risk", "95% interval", "Points above pinned 1 (95% interval)"]
     show(Table(["", *columns], list(zip(names, *columns.values(), strict=True))))

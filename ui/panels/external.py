@@ -7,20 +7,20 @@ from core.columns import as_labels
 from core.evaluation import Evaluation
 from core.survey import survey
 
-from .. import navigation, shared_models
+from .. import navigation, session, shared_models
 from ..assessment import External
 from ..blocks import Text
 from ..sections import cohort, performance
 from ..show import download, error, show
 from ..study import EXTERNAL, Study
-from ..uploads import Slot, Upload
+from ..uploads import Upload
 from ..widgets import mirror
 from . import matching
 
 
 def current(study: Study) -> External | str | None:
     """The evaluation; or why there is none; or None if there is no file, or its columns are not matched yet."""
-    upload = Slot.named("external").upload
+    upload = session.external_slot().upload
     if upload is None or None in (mapping := matching.matched(upload, _titles(study))).values():
         return None
     event = _events(upload).get(mapping[study.model.outcome.name])
@@ -38,7 +38,7 @@ def current(study: Study) -> External | str | None:
 
 
 def draw(study: Study) -> None:
-    slot = Slot.named("external")
+    slot = session.external_slot()
     slot.draw("A second file, with the outcome and the predictors")
     if slot.upload is None:
         st.caption("The model is tested on it unchanged. Columns are matched by name, and you can match the rest.")
@@ -89,9 +89,16 @@ def _results(study: Study, external: External) -> None:
     with st.container(horizontal=True):
         for label, slope in (("Recalibrate the intercept", False), ("Recalibrate intercept and slope", True)):
             if st.button(label, disabled=slope and external.result.calibration_slope is None):
-                updated = recalibrate(study.model, external.table, slope, external.event)
-                shared_models.hold(shared_models.RECALIBRATED, updated)
+                shared_models.hold_recalibrated(recalibrate(study.model, external.table, slope, external.event))
     if model := shared_models.held().get(shared_models.RECALIBRATED):
-        show(Text(model.notes[-1]))
+        after = study.memo(
+            "recalibrated", lambda: Evaluation.of(model, external.table, external.event), (model, external)
+        )
+        note = "It was fitted to these rows, so they now flatter it. Judge it on further ones."
+        show(
+            Text(model.notes[-1]),
+            performance.figures_table({"Before": external.result, "After": after}),
+            Text(note, "note"),
+        )
         download("Recalibrated model file", "recalibrated-model.json", model.to_json, "application/json")
         navigation.link("score", "Score patients with the recalibrated model")

@@ -1,85 +1,75 @@
-"""The data checks, each with a button for its remedy."""
+"""The data checks, each with buttons for its remedies."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from core.checks import Finding, cohort_findings, column_findings
-from core.cohort import Cohort
-from core.columns import as_numbers
+from core.checks import Finding
 from core.errors import quoted
 
-from .. import session
+from .. import checking, session
 from ..blocks import Text
 from ..datasets import Dataset
 from ..escape import for_markdown
 from ..show import show
-from ..uploads import Slot
-from .describe import set_category, set_for
+from .describe import rename_levels, set_category, set_for
 
 MOST_SHOWN = 8
 MOST_STRAY_TEXTS = 200
+MERGED = "Other (rare)"
+
+Remedy = tuple[str, Callable[[], None]]
 
 
-def before_selecting(dataset: Dataset) -> bool:
+def strays(dataset: Dataset) -> bool:
     """Says whether a choice has to be made before there can be a model."""
-    described, upload = session.description(), Slot.named("data").upload
-    _draw(column_findings(dataset.facts, described))
-    strays = upload.reading.strays if upload and dataset.is_upload else {}
-    undecided = False
-    for name in described.predictors:
-        if name in strays and name not in described.categories and (texts := _stray_texts(dataset, name)):
-            undecided = True
-            show(Text(strays[name].message, "warning"))
-            with st.container(horizontal=True):
-                if len(texts) <= MOST_STRAY_TEXTS:
-                    _remedy(Finding("", "missing", name, texts))
-                if dataset.facts[name].levels:
-                    st.button(for_markdown(f"Make “{name}” a category"), on_click=set_category, args=(name, True))
-                _remedy(Finding("stray", "drop", name))
-    return undecided
+    undecided = checking.stray_texts(dataset, session.description())
+    for name, texts in undecided.items():
+        remedies = [_as_missing(name, texts)] if len(texts) <= MOST_STRAY_TEXTS else []
+        if dataset.facts[name].levels:
+            remedies.append((f"Make “{name}” a category", partial(set_category, name, True)))
+        _offer(dataset.strays[name], [*remedies, _leave_out(name)])
+    return bool(undecided)
 
 
-def after_selecting(dataset: Dataset, cohort: Cohort) -> None:
-    _draw(dataset.memo("findings", lambda: cohort_findings(dataset.table, cohort), cohort))
-    if session.drops_repeated_rows():
-        st.button(
-            "Bring the repeated rows back",
-            on_click=session.drop_repeated_rows,
-            args=(False,),
-            type="tertiary",
-        )
-
-
-def _stray_texts(dataset: Dataset, name: str) -> tuple[str, ...]:
-    codes = session.description().codes_for_missing(name)
-
-    def find() -> tuple[str, ...]:
-        _, strays = as_numbers(dataset.table[name], codes)
-        return () if strays is None else tuple(strays.counts())
-
-    return dataset.memo(f"strays {name}", find, codes)
-
-
-def _draw(findings: list[Finding]) -> None:
+def others(dataset: Dataset) -> None:
+    findings = checking.open_findings(dataset, session.description())
     for finding in findings[:MOST_SHOWN]:
-        show(Text(finding.message, "warning"))
-        _remedy(finding)
+        _offer(
+            finding.message,
+            [*_remedies(finding), ("It is fine as it is", partial(checking.accepted(dataset).add, finding))],
+        )
     if len(findings) > MOST_SHOWN:
         st.caption(f"{len(findings) - MOST_SHOWN} more findings will appear as these are dealt with.")
+    if session.drops_repeated_rows():
+        st.button("Bring the repeated rows back", on_click=session.drop_repeated_rows, args=(False,), type="tertiary")
 
 
-def _remedy(finding: Finding) -> None:
-    described, name = session.description(), finding.column
-    actions = {
-        "drop": (
-            f"Leave “{name}” out",
-            lambda: session.describe(predictors=[other for other in described.predictors if other != name]),
-        ),
-        "missing": (
-            f"Treat {quoted(list(finding.values))} as missing in “{name}”",
-            lambda: set_for("missing", name, [*described.codes_for_missing(name), *finding.values]),
-        ),
-        "distinct": ("Keep each row once", lambda: session.drop_repeated_rows(True)),
+def _offer(message: str, remedies: list[Remedy]) -> None:
+    show(Text(message, "warning"))
+    with st.container(horizontal=True):
+        for label, action in remedies:
+            st.button(for_markdown(label), key=f"remedy_{hash((message, label))}", on_click=action, wrap=True)
+
+
+def _remedies(finding: Finding) -> list[Remedy]:
+    name, values = finding.column, finding.values
+    merge = f"Merge them as “{MERGED}”", partial(rename_levels, name, dict.fromkeys(values, MERGED))
+    remedies: dict[str, list[Remedy]] = {
+        "drop": [_leave_out(name)],
+        "missing": [_as_missing(name, values)],
+        "merge": [*[merge] * (len(values) > 1), _as_missing(name, values)],
+        "distinct": [("Keep each row once", partial(session.drop_repeated_rows, True))],
     }
-    if finding.remedy:
-        label, action = actions[finding.remedy]
-        st.button(for_markdown(label), key=f"remedy_{hash(finding)}", on_click=action)
+    return remedies.get(finding.remedy, [])
+
+
+def _leave_out(name: str) -> Remedy:
+    rest = [other for other in session.description().predictors if other != name]
+    return f"Leave “{name}” out", partial(session.describe, predictors=rest)
+
+
+def _as_missing(name: str, values: tuple[str, ...]) -> Remedy:
+    codes = [*session.description().codes_for_missing(name), *values]
+    return f"Treat {quoted(list(values))} as missing in “{name}”", partial(set_for, "missing", name, codes)

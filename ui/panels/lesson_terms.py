@@ -39,10 +39,5 @@ def choose(study: Study) -> tuple[Lesson, list[str]]:
             or chosen
         )
     lesson = study.memo("lesson", lambda: Lesson.from_sample(study.sample, chosen), chosen)
-    show(
-        Text(
-            f"Using {len(lesson.y):,} of the training rows. The event, y = 1, is {model.outcome.statement}.",
-            "note",
-        )
-    )
+    show(Text(f"Using {len(lesson.y):,} of the training rows. The event, y = 1, is {model.outcome.statement}.", "note"))
     return lesson, [titles[place] for place in chosen]

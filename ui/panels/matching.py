@@ -42,6 +42,7 @@ def draw(upload: Upload, titles: Mapping[str, str], key: str) -> None:
                 partial(_chosen(upload).__setitem__, name),
                 options=list(upload.reading.table.columns),
                 index=None,
+                required=True,
                 width=230,
             )
 

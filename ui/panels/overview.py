@@ -9,11 +9,11 @@ from core.summary import distribution
 from .. import frame, session
 from ..blocks import Text
 from ..charts.cohort import by_outcome
+from ..checking import cohort_of
 from ..datasets import Dataset
 from ..sections.cohort import characteristics_table, flow_table, title_of
 from ..sections.model import curves
 from ..show import download_csv, error, open_tab, preview, show
-from ..study import cohort_of
 from . import findings
 from .pickers import a_few
 
@@ -47,12 +47,13 @@ def _checked(dataset: Dataset) -> Cohort | None:
     if not described.outcome:
         st.info("Choose the outcome: the column that the model should predict.")
         return None
-    if not dataset.is_simulated and findings.before_selecting(dataset):
+    if findings.strays(dataset):
         return None
     try:
         cohort = cohort_of(dataset, described)
     except InputError as problem:
         error(problem)
+        findings.others(dataset)
         return None
     flow = cohort.flow
     show(
@@ -61,8 +62,7 @@ def _checked(dataset: Dataset) -> Cohort | None:
             f"({flow.events / flow.used:.1%}) have the event, {cohort.outcome.statement}."
         )
     )
-    if not dataset.is_simulated:
-        findings.after_selecting(dataset, cohort)
+    findings.others(dataset)
     return cohort
 
 

@@ -1,6 +1,7 @@
 """Descent by hand and in replay, and the race between the four solvers."""
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import streamlit as st
@@ -10,11 +11,12 @@ from core.lesson import Lesson
 from core.settings import Settings
 
 from .. import session, words
-from ..blocks import Table
+from ..blocks import Chart, Table
 from ..charts import lesson as charts
 from ..show import show
 from ..widgets import mirror
 
+KEYBOARD = (Path(__file__).parents[1] / "keyboard.js").read_text()
 REACH = 8.0
 REPLAYED_STEPS = 100
 RACED_PASSES = 20
@@ -60,7 +62,7 @@ def descend(lesson: Lesson, titles: list[str]) -> None:
                 )
             st.button("Reset", on_click=np.copyto, args=(weights, _wrong_start(len(titles))), type="tertiary")
     with right:
-        show(charts.replay(lesson, titles, lesson.path(settings, weights, REPLAYED_STEPS)))
+        _show_replay(charts.replay(lesson, titles, lesson.path(settings, weights, REPLAYED_STEPS)))
 
 
 def race(lesson: Lesson, titles: list[str]) -> None:
@@ -75,10 +77,7 @@ def race(lesson: Lesson, titles: list[str]) -> None:
         single = Lesson.of(lesson.X[:, :1], lesson.y)
         paths = {
             title: single.path(
-                Settings(solver, learning_rate=rate, batch_size=32),
-                np.zeros(2),
-                RACED_PASSES,
-                points_per_pass=5,
+                Settings(solver, learning_rate=rate, batch_size=32), np.zeros(2), RACED_PASSES, points_per_pass=5
             )
             for solver, title in words.SOLVERS.items()
         }
@@ -99,7 +98,12 @@ def race(lesson: Lesson, titles: list[str]) -> None:
             "also uses the curvature, and needs no learning rate."
         )
     with right:
-        show(charts.race(single, titles[0], paths, single.optimum(), RACED_PASSES))
+        _show_replay(charts.race(single, titles[0], paths, single.optimum(), RACED_PASSES))
+
+
+def _show_replay(chart: Chart) -> None:
+    show(chart)
+    st.html(f"<script>{KEYBOARD}</script>", unsafe_allow_javascript=True)
 
 
 def _wrong_start(terms: int) -> Array:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core import Model
 from core.model import Scores
+from core.outcome import obvious_event
 
 from .. import words
 
@@ -27,9 +28,11 @@ def _result(model: Model, scores: Scores) -> str:
     interval = (
         "no interval for this fit" if math.isnan(lower) else f"95% interval {words.risk(lower)} to {words.risk(upper)}"
     )
+    is_plain = list(model.outcome.event) == obvious_event(model.outcome.event + model.outcome.other)
+    outcome = model.outcome.title if is_plain else model.outcome.statement
     sentence = (
-        f"{words.in_a_hundred(risk).capitalize()} people like this have the event "
-        f"({model.outcome.statement}). In the cohort it was {words.in_a_hundred(model.prevalence)}."
+        f"{words.in_a_hundred(risk).capitalize()} people like this have the outcome: {outcome}. "
+        f"In the cohort it was {words.in_a_hundred(model.prevalence)}."
     )
     caution = scores.caution[0] and f"<p><b>⚠ {escape(scores.caution[0])}, so this risk is an extrapolation.</b></p>"
     return (

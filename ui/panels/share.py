@@ -15,17 +15,16 @@ LONGEST_LINK = 2000
 
 
 def draw(model: Model, patient: dict[str, Any]) -> None:
-    title = st.text_input("Name", model.title, max_chars=80, placeholder="What the calculator is called")
-    about = st.text_area(
-        "Description",
-        model.about,
-        max_chars=600,
-        placeholder="Whom it was built on, what it predicts and how it did",
+    kept: dict[str, Any] = {"persist_state": "session"}
+    which = hash((model.title, model.about, model.outcome))
+    title = st.text_input(
+        "Name", model.title, 80, f"title_{which}", placeholder="What the calculator is called", **kept
     )
+    hint = "Whom it was built on, what it predicts and how it did"
+    about = st.text_area("Description", model.about, max_chars=600, key=f"about_{which}", placeholder=hint, **kept)
     model = replace(model, title=title, about=about)
     with_patient = st.checkbox(
-        "Put this patient's values in the link",
-        help="Anyone who sees the link, and the host's logs, will have them.",
+        "Put this patient's values in the link", help="Anyone who sees the link, and the host's logs, will have them."
     )
     url = navigation.url_of("score", shared_models.link_query(model, patient if with_patient else None))
     if len(url) <= LONGEST_LINK:

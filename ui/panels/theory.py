@@ -60,10 +60,7 @@ def loss(lesson: Lesson, titles: list[str]) -> None:
         )
         st.markdown("The **loss** is the average over all $n$ people. One of the two terms is always zero:")
         st.latex(r"L = -\tfrac{1}{n} \sum_i \big[ y_i \log p_i + (1 - y_i) \log(1 - p_i) \big]")
-        start, best = (
-            lesson.objective.loss(np.zeros(len(titles) + 1)),
-            lesson.objective.loss(lesson.optimum()),
-        )
+        start, best = (lesson.objective.loss(np.zeros(len(titles) + 1)), lesson.objective.loss(lesson.optimum()))
         st.markdown(f"Here, saying 50% for everyone has a loss of {start:.3f}. The best weights reach **{best:.3f}**.")
     with right:
         show(charts.two_losses(risk))
@@ -103,10 +100,7 @@ def _worked_update(lesson: Lesson, titles: list[str]) -> None:
     steps = zip(["Bias", *titles], weights, update.gradient, update.by_differences, update.after, strict=True)
     show(
         Text(f"One update, from the weights set in “Descend”. The first of {len(lesson.y):,} rows:"),
-        Table(
-            header,
-            [[str(place), *(words.number(cell, 2) for cell in row)] for place, row in enumerate(rows, 1)],
-        ),
+        Table(header, [[str(place), *(words.number(cell, 2) for cell in row)] for place, row in enumerate(rows, 1)]),
         Text(
             "Averaging (p − y) × x over all the rows gives the gradient. Nudging each weight and measuring "
             "the loss checks it:"
@@ -114,13 +108,7 @@ def _worked_update(lesson: Lesson, titles: list[str]) -> None:
         Table(
             ["", "Before", "Gradient", "By nudging", "After"],
             [
-                (
-                    title,
-                    words.number(before),
-                    words.number(slope, 6),
-                    words.number(check, 6),
-                    words.number(after),
-                )
+                (title, words.number(before), words.number(slope, 6), words.number(check, 6), words.number(after))
                 for title, before, slope, check, after in steps
             ],
         ),

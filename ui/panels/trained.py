@@ -40,11 +40,7 @@ def headline(study: Study) -> None:
             words.number(accuracy),
             "The share classed rightly, calling a risk of 50% or more an event.",
         ),
-        (
-            "Majority baseline",
-            words.number(baseline),
-            "The accuracy of always guessing the commoner outcome.",
-        ),
+        ("Majority baseline", words.number(baseline), "The accuracy of always guessing the commoner outcome."),
         (
             f"{kind} AUC",
             words.number(None if result.one_class else result.auc),

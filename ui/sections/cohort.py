@@ -37,10 +37,7 @@ def characteristics_table(cohort: Cohort, description: Description) -> list[Bloc
         if row.level is None:
             cells = ["{1} ({0} to {2})".format(*map(_trimmed, quartiles)) for quartiles in row.groups]
         else:
-            title, cells = (
-                f"{title}: {row.level}",
-                [f"{count:,} ({share:.1%})" for count, share in row.groups],
-            )
+            title, cells = (f"{title}: {row.level}", [f"{count:,} ({share:.1%})" for count, share in row.groups])
         rows.append([title, *cells])
     return [
         Table(["Characteristic", *header], rows),

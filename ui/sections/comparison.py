@@ -56,11 +56,7 @@ def _table(study: Study, comparison: Comparison, pair: Pair) -> Table:
 
     def column(fit: Fit) -> list[str]:
         result = fit.result
-        figures = [
-            result.confusion().accuracy.value,
-            None if result.one_class else result.auc,
-            result.log_loss,
-        ]
+        figures = [result.confusion().accuracy.value, None if result.one_class else result.auc, result.log_loss]
         return [
             *(words.number(value, 7) for value in fit.weights),
             *(words.number(value, 4) for value in figures),
@@ -76,9 +72,5 @@ def _table(study: Study, comparison: Comparison, pair: Pair) -> Table:
         "Iterations",
         "Time",
     ]
-    header = [
-        "Standardised weights" if comparison.is_standardized else "Weights",
-        pair.ours.name,
-        pair.theirs.name,
-    ]
+    header = ["Standardised weights" if comparison.is_standardized else "Weights", pair.ours.name, pair.theirs.name]
     return Table(header, list(zip(names, column(pair.ours), column(pair.theirs), strict=True)))

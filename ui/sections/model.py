@@ -47,11 +47,7 @@ def against_truth(study: Study) -> list[Block]:
     titles = [words.term_titles(model)[place] for place in slopes]
     return [
         training.against_truth(
-            titles,
-            scaled[0],
-            scaled[1],
-            scaled[2],
-            np.array([truth[term] for term in found["term"][1:]]) * sd,
+            titles, scaled[0], scaled[1], scaled[2], np.array([truth[term] for term in found["term"][1:]]) * sd
         )
     ]
 
@@ -90,10 +86,7 @@ def effects(study: Study) -> list[Block]:
     if not ratios:
         return [Text("No predictor varies in these rows, so there are no effects to show.")]
     rows = [
-        (
-            f"{each.predictor.title}, {each.change}",
-            words.with_interval(each.odds_ratio, (each.lower, each.upper), 2),
-        )
+        (f"{each.predictor.title}, {each.change}", words.with_interval(each.odds_ratio, (each.lower, each.upper), 2))
         for each in ratios
     ]
     note = (

@@ -27,8 +27,7 @@ def figures_table(results: Mapping[str, Evaluation], corrected: Bootstrap | None
         }
         columns[CORRECTED] = figures
     return Table(
-        ["Figure", *columns],
-        [[name, *(column.get(name, "") for column in columns.values())] for name in names],
+        ["Figure", *columns], [[name, *(column.get(name, "") for column in columns.values())] for name in names]
     )
 
 
@@ -72,8 +71,7 @@ def calibration(result: Evaluation, rows: str) -> list[Block]:
 def confusion_table(confusion: Confusion) -> Table:
     rows = [("Has the event", confusion.tp, confusion.fn), ("Does not", confusion.fp, confusion.tn)]
     return Table(
-        ["", "Predicted: event", "Predicted: no event"],
-        [(name, f"{yes:,}", f"{no:,}") for name, yes, no in rows],
+        ["", "Predicted: event", "Predicted: no event"], [(name, f"{yes:,}", f"{no:,}") for name, yes, no in rows]
     )
 
 
@@ -96,10 +94,7 @@ def decisions(result: Evaluation, rows: str, threshold: float) -> list[Block]:
         f"events, with {words.count(confusion.fp, 'false alarm')}. Its net benefit of {words.number(model)} "
         f"is {verdict} the best of treating all ({words.number(everyone)}) and none (0)."
     )
-    return [
-        Text(text),
-        SideBySide([confusion_table(confusion), table], [charts.decision_curve(result, threshold)]),
-    ]
+    return [Text(text), SideBySide([confusion_table(confusion), table], [charts.decision_curve(result, threshold)])]
 
 
 def optimism(corrected: Bootstrap) -> list[Block]:
@@ -130,11 +125,7 @@ def optimism(corrected: Bootstrap) -> list[Block]:
     return [
         Text(text),
         SideBySide(
-            [
-                Table(["Figure", "Training rows", "Optimism", CORRECTED], rows),
-                Text(counts, "note"),
-                Text(moves),
-            ],
+            [Table(["Figure", "Training rows", "Optimism", CORRECTED], rows), Text(counts, "note"), Text(moves)],
             [charts.instability(corrected.instability)],
         ),
     ]
@@ -162,13 +153,7 @@ def sample_size(model: Model) -> list[Block]:
 
 
 def subgroups(groups: Mapping[str, Evaluation], column: str, rows: str) -> list[Block]:
-    shown = [
-        "Rows (events)",
-        "AUC",
-        "Calibration slope",
-        "Calibration-in-the-large",
-        "Observed over expected",
-    ]
+    shown = ["Rows (events)", "AUC", "Calibration slope", "Calibration-in-the-large", "Observed over expected"]
     measured = {level: _figures(group) for level, group in groups.items() if not group.one_class}
     table = Table(
         [column, *shown], [[level, *(figures[name] for name in shown)] for level, figures in measured.items()]

@@ -22,10 +22,7 @@ def verdict(model: Model, held_out: tuple[str, Evaluation] | None, corrected: Bo
     if held_out:
         rows, result = held_out
         sentences = [
-            _separation(
-                result.auc,
-                f"{words.with_interval(result.auc, result.auc_ci)} in the {rows.lower()}",
-            ),
+            _separation(result.auc, f"{words.with_interval(result.auc, result.auc_ci)} in the {rows.lower()}"),
             _calibration(result, rows.lower()),
         ]
     elif corrected:
