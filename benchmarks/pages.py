@@ -100,7 +100,7 @@ def changes(page, url, empty):
     headline, charts = timed(visit(page, f"{url}/train"), sliding(page, "Test share"), "[data-testid=stMetricValue]")
     report("Train: test share", "the headline figures", headline)
     report("Train: test share", "charts redrawn", charts)
-    report("Data: rows", "charts redrawn", timed(visit(page, f"{url}/data"), sliding(page, "Rows"))[1])
+    report("Data: rows", "charts redrawn", timed(visit(page, f"{url}/data"), sliding(page, "Rows", (0.4, 0.3)))[1])
     visit(page, f"{url}/evaluate")
     report("Evaluate: which rows", "charts redrawn", timed(page, toggling(page, ["Training rows", "Test rows"]))[1])
     press(page, "tab", "Decisions")

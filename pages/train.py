@@ -6,7 +6,7 @@ from ui.charts.training import loss_curve
 from ui.panels import trained
 from ui.sections import model as about_model
 from ui.sections.performance import confusion_table
-from ui.show import open_tab, show
+from ui.show import let_it_paint, open_tab, show
 
 navigation.enter()
 frame.heading("Train")
@@ -20,6 +20,7 @@ with results:
     study = session.study()
     trained.headline(study)
     frame.flag(study)
+    let_it_paint()
     with open_tab("train_tab", ["Loss and weights", "Boundary", "Confusion matrix", "Share"]) as tab:
         if tab == "Loss and weights":
             detail = about_model.against_truth(study)

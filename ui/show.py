@@ -14,6 +14,7 @@ from .blocks import Block, Chart, Figure, SideBySide, Table, Text
 from .escape import for_markdown
 
 PATIENCE = 0.4  # seconds before progress appears, and between its updates
+HEAD_START = 0.025
 
 
 class _Prepared(PlotlyFigure):
@@ -49,6 +50,11 @@ def show(*blocks: Block) -> None:
                 for column, side in zip(st.columns(2, gap="medium"), block, strict=True):
                     with column:
                         show(*side)
+
+
+def let_it_paint() -> None:
+    """Call after a headline. A browser that gets it together with a chart shows neither until both are drawn."""
+    time.sleep(HEAD_START)
 
 
 def error(message: object) -> None:

@@ -6,7 +6,7 @@ from core import Model
 from core.conversion import in_units
 
 from ..form import Form
-from ..show import open_tab
+from ..show import let_it_paint, open_tab
 from . import batch, explain, patient, risk_card, share
 
 QUESTIONS = {
@@ -25,6 +25,7 @@ def draw(original: Model) -> None:
     scores = model.predict(form.values)
     with st.container(border=True):
         risk_card.draw(model, scores)
+    let_it_paint()
     inputs, answers = st.columns([1, 2], gap="large")
     with inputs:
         patient.draw(model, form)
