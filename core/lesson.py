@@ -16,7 +16,7 @@ from .scaling import Scaling
 from .settings import Settings
 from .solve import descent_steps, solve
 
-MOST_ROWS = 400
+MOST_ROWS = 200
 
 
 class Path(NamedTuple):

@@ -47,8 +47,15 @@ class Outcome:
     def statement(self) -> str:
         return f"{self.title} = {' or '.join(self.event)}"
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the event is simply the yes of a yes-or-no column."""
+        return list(self.event) == obvious_event(self.event + self.other)
+
     def events_in(self, labels: Labels) -> Array:
         """Whether each row has the event. A value that is neither it nor a known alternative is refused."""
+        if self.is_plain and (event := obvious_event(labels.counts())):
+            return labels.is_in(event)  # yes in one file is 1 in another
         known = {key_of(value) for value in (*self.event, *self.other)}
         if unknown := {level: count for level, count in labels.counts().items() if key_of(level) not in known}:
             raise InputError(

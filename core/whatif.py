@@ -25,10 +25,13 @@ def contributions(model: Model, patient: Patient) -> dict[str, float]:
 
 
 def by_importance(model: Model) -> list[Predictor]:
-    """Those that move a typical person's logit most, over their range, come first."""
+    """Those that move a typical person's logit most come first. A measurement is judged between its quartiles."""
 
     def reach(predictor: Predictor) -> float:
-        return float(np.ptp(model.suppose({**model.typical, predictor.name: grid(predictor, model.typical, 9)}).logit))
+        values = grid(predictor, model.typical, 2)
+        if isinstance(predictor, Numeric) and not predictor.is_binary:
+            values = np.array(predictor.quartiles)
+        return float(np.ptp(model.suppose({**model.typical, predictor.name: values}).logit))
 
     return sorted(model.predictors, key=reach, reverse=True)
 

@@ -18,7 +18,7 @@ STEPS = {
     "6 Experiments": experiments.draw,
 }
 with open_tab("learn_tab", list(STEPS)) as step:
-    STEPS[step](lesson, titles)
+    st.fragment(STEPS[step])(lesson, titles)
     if following := dict(zip(STEPS, list(STEPS)[1:], strict=False)).get(step):
         st.button(f"Next step: {following[2:]}", on_click=st.session_state.update, args=({"learn_tab": following},))
 

@@ -94,6 +94,8 @@ def test_subgroups_by_a_column_outside_the_model(people, model):
 def test_one_class_or_an_unknown_outcome_gets_a_sentence(people, model):
     with pytest.raises(InputError, match="None of these 1,500 rows have the event"):
         evaluate(model, {**people, "diabetes": np.zeros(1500)})
+    worded = {**people, "diabetes": np.where(people["diabetes"], "Yes", "No")}
+    assert evaluate(model, worded).auc == evaluate(model, people).auc
     recoded = {**people, "diabetes": people["diabetes"] + 1}
     with pytest.raises(InputError, match="has not seen: 2"):
         evaluate(model, recoded)

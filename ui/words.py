@@ -58,7 +58,7 @@ def proportion(share: Proportion, has_interval: bool) -> str:
 
 
 def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else number(p)
+    return "<\u00a00.001" if p < 0.001 else number(p)
 
 
 def test(result: ChiSquare) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from core.summary import Distribution
 
 from ..blocks import Chart
-from .theme import AS_PERCENT, BLUE, EVENT_NAMES, ORANGE, Trace, axis, bars, faint, labelled, line, panels
+from .theme import AS_PERCENT, BLUE, EVENT_NAMES, ORANGE, PANEL_TITLE, Trace, axis, bars, faint, labelled, line, panels
 
 
 def by_outcome(distributions: list[tuple[str, Distribution]]) -> Chart:
@@ -39,4 +39,4 @@ def _plot(title: str, distribution: Distribution) -> tuple[list[Trace], dict[str
             )
             outline["line"]["shape"] = "hvh"
             traces.append(outline)
-    return traces, axis(title, 28, **(labelled(distribution.places, 12) if is_labels else {}))
+    return traces, axis(title, PANEL_TITLE, **(labelled(distribution.places, 12) if is_labels else {}))

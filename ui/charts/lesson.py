@@ -16,6 +16,7 @@ from .theme import (
     EVENT_NAMES,
     GREY,
     LOGARITHMIC,
+    MARGIN,
     ORANGE,
     SERIES,
     UNIT_RANGE,
@@ -81,7 +82,8 @@ def replay(lesson: Lesson, titles: list[str], path: Path) -> Chart:
             shown = line(across, sigmoid(natural[0] + natural[1] * across), "Probability", GREY)
         return [shown, highlight(path.iterations[step], path.losses[step], "", **BELOW)]
 
-    steps = np.unique(np.r_[np.arange(min(20, len(path.losses))), np.linspace(0, len(path.losses) - 1, 41).astype(int)])
+    # Most of the movement is in the first steps, so the frames are closest there.
+    steps = np.unique(np.geomspace(1, len(path.losses), 24).round().astype(int) - 1)
     return _animated(
         chart(
             [*moving(0), *crowd, line(path.iterations, path.losses, **BELOW)],
@@ -103,7 +105,7 @@ def replay(lesson: Lesson, titles: list[str], path: Path) -> Chart:
 def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, passes: int) -> Chart:
     visited = np.concatenate([best[None], *(path.weights for path in paths.values())])
     biases, slopes = (
-        np.linspace(low - 0.5, high + 0.5, 25)
+        np.linspace(low - 0.5, high + 0.5, 17)
         for low, high in zip(visited.min(axis=0), visited.max(axis=0), strict=True)
     )
     least = min(lesson.objective.loss(best), *(path.losses.min() for path in paths.values()))
@@ -135,7 +137,7 @@ def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, pas
         "x": plain(biases),
         "y": plain(slopes),
         "z": plain(heights),
-        "ncontours": 14,
+        "ncontours": 10,
         "contours": {"coloring": "none"},
         "line": {"color": faint(GREY, 0.6), "width": 1},
         "hoverinfo": "skip",
@@ -160,7 +162,7 @@ def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, pas
         {str(until): moving(until) for until in range(passes + 1)},
         "Pass ",
         shown=passes,
-        milliseconds=300,
+        glides=False,  # a path that gains points cannot be tweened
     )
 
 
@@ -202,22 +204,24 @@ def _half_plane(natural: Array, ranges: list[list[float]]) -> Trace:
     return trace
 
 
-def _animated(
-    still: Chart, frames: dict[str, list[Trace]], prefix: str, shown: int = 0, milliseconds: int = 90
-) -> Chart:
+def _animated(still: Chart, frames: dict[str, list[Trace]], prefix: str, shown: int = 0, glides: bool = True) -> Chart:
     """Each frame replaces the figure's first traces."""
 
     def animate(label: str, names: list[str | None] | None, duration: int) -> dict[str, Any]:
-        timing = {"mode": "immediate", "frame": {"duration": duration, "redraw": False}, "transition": {"duration": 0}}
+        timing = {
+            "mode": "immediate",
+            "frame": {"duration": duration, "redraw": False},
+            "transition": {"duration": duration * glides, "easing": "linear"},
+        }
         return {"label": label, "method": "animate", "args": [names, timing]}
 
     still.figure["frames"] = [
         {"name": name, "data": traces, "traces": list(range(len(traces)))} for name, traces in frames.items()
     ]
     under = {"y": 0, "yanchor": "top", "xanchor": "left", "bordercolor": GREY}
-    buttons = [animate("Play", None, milliseconds), animate("Pause", [None], 0)]
+    buttons = [animate("Play", None, 250), animate("Pause", [None], 0)]
     still.figure["layout"] |= {
-        "margin": {"l": 10, "r": 15, "t": 15, "b": 140},
+        "margin": MARGIN | {"b": 140},
         "updatemenus": [
             {
                 **under,

@@ -17,6 +17,7 @@ from .theme import (
     BLUE,
     GREY,
     ORANGE,
+    PANEL_TITLE,
     UNIT_RANGE,
     Trace,
     axis,
@@ -49,7 +50,9 @@ def what_if(
         traces = [points(places, curve.y, error_y=whiskers(*curve[1:]))] if _is_discrete(predictor) else banded(curve)
         if threshold is not None:
             traces.append(line(_extent(predictor, places), [threshold] * 2, color=GREY, dash="dot", hoverinfo="skip"))
-        plots.append(([*traces, highlight(_place(predictor, patient), risk, marked)], _axis(predictor, places, 28), y))
+        plots.append(
+            ([*traces, highlight(_place(predictor, patient), risk, marked)], _axis(predictor, places, PANEL_TITLE), y)
+        )
     return panels(
         plots, f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(risk)}"
     )
@@ -143,7 +146,7 @@ def contributions(titles: list[str], shares: list[float]) -> Chart:
     alt = "Contributions to the log-odds: " + ", ".join(
         f"{title} {label}" for title, label in zip(titles, labels, strict=True)
     )
-    return chart([trace], x, axis(**labelled(titles, 32), autorange="reversed"), alt, row_height(len(shares)))
+    return chart([trace], x, axis(**labelled(titles, 28), autorange="reversed"), alt, row_height(len(shares)))
 
 
 def _is_discrete(predictor: Predictor) -> bool:
@@ -172,7 +175,7 @@ def _scattered(predictor: Predictor, values: Array, seed: int) -> Array:
     return values + np.random.default_rng(seed).uniform(-0.35, 0.35, len(values)) * _spacing(predictor)
 
 
-def _axis(predictor: Predictor, places: Array, longest: int = 44) -> dict[str, Any]:
+def _axis(predictor: Predictor, places: Array, width: int = 44) -> dict[str, Any]:
     ticks = (
         labelled(predictor.levels, 12)
         if isinstance(predictor, Category)
@@ -180,4 +183,4 @@ def _axis(predictor: Predictor, places: Array, longest: int = 44) -> dict[str, A
         if predictor.is_binary
         else {}
     )
-    return axis(predictor.axis_title, longest, range=_extent(predictor, places), **ticks)
+    return axis(predictor.axis_title, width, range=_extent(predictor, places), **ticks)

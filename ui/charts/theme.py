@@ -1,6 +1,7 @@
 """One look for every chart. The colours suit colour-blind readers and both themes, and never stand alone."""
 
 import math
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,6 +22,9 @@ EVENT = {"color": ORANGE, "symbol": "triangle-up"}
 NO_EVENT = {"color": BLUE, "symbol": "circle-open"}
 EVENT_NAMES = ("Without the event", "With the event")
 AS_PERCENT: Options = {"tickformat": ".3~%", "hoverformat": ".1%"}
+# Room for the axes and one row of legend. A margin that has to grow makes Plotly draw the chart twice.
+MARGIN = {"l": 72, "r": 20, "t": 42, "b": 58}
+PANEL_TITLE = 19  # characters that fit under half of a phone's width
 UNIT_RANGE = [-0.02, 1.02]
 LOGARITHMIC: Options = {"type": "log", "dtick": 1, "exponentformat": "power"}
 
@@ -43,20 +47,18 @@ def faint(color: str, opacity: float = 0.2) -> str:
     return f"rgba({int(color[1:3], 16)},{int(color[3:5], 16)},{int(color[5:], 16)},{opacity})"
 
 
-def axis(title: str = "", longest: int = 44, **options: Any) -> dict[str, Any]:
-    return {
-        "title": {"text": for_plotly(title, longest), "standoff": 16},
-        "automargin": True,
-        "fixedrange": True,
-        "zeroline": False,
-        **options,
-    }
+def axis(title: str = "", width: int = 44, **options: Any) -> dict[str, Any]:
+    """A title longer than `width` takes two lines."""
+    first, *rest = textwrap.wrap(title, width) or [""]
+    text = "<br>".join(for_plotly(part, width) for part in (first, " ".join(rest)) if part)
+    title_options = {"text": text, "standoff": 14, "font": {"size": 13}}
+    return {"title": title_options, "automargin": False, "fixedrange": True, "zeroline": False, **options}
 
 
 def labelled(labels: Iterable[str], longest: int = 26) -> dict[str, Any]:
     """Axis options for labels at 0, 1, 2, ...: equal or number-like labels then cannot merge or move."""
     texts = ["<br>".join(for_plotly(part, longest) for part in label.split("\n", 1)) for label in labels]
-    return {"tickmode": "array", "tickvals": list(range(len(texts))), "ticktext": texts}
+    return {"tickmode": "array", "tickvals": list(range(len(texts))), "ticktext": texts, "automargin": True}
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str = "", color: str = BLUE, dash: str = "solid", **options: Any) -> Trace:
@@ -118,7 +120,7 @@ def chart(
         "height": height,
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 10, "r": 15, "t": 15, "b": 10},
+        "margin": MARGIN,
         "legend": {
             "orientation": "h",
             "x": 0,
@@ -137,8 +139,8 @@ def panels(plots: list[tuple[list[Trace], dict[str, Any], dict[str, Any]]], alt:
     """(traces, x axis, y axis) for each, two to a row in one figure, which a browser draws much faster than several."""
     columns = min(2, len(plots))
     rows = math.ceil(len(plots) / columns)
-    height = 60 + 215 * rows
-    gap = 85 / height
+    height = 30 + 230 * rows
+    gap = 85 / (height - 115)
     step = (1 + gap) / rows
     traces, axes = [], {}
     for panel, (own, x, y) in enumerate(plots):
@@ -153,7 +155,7 @@ def panels(plots: list[tuple[list[Trace], dict[str, Any], dict[str, Any]]], alt:
             | {"domain": up, "anchor": on["xaxis"]}
             | ({"title": {"text": ""}, "showticklabels": False} if column else {})
         )
-    return chart(traces, axes.pop("xaxis"), axes.pop("yaxis"), alt, height, **axes)
+    return chart(traces, axes.pop("xaxis"), axes.pop("yaxis"), alt, height, margin=MARGIN | {"b": 73}, **axes)
 
 
 def row_height(rows: int) -> int:

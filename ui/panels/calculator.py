@@ -23,8 +23,7 @@ def draw(original: Model) -> None:
     form = Form.of(original)
     model = in_units(original, form.units) if form.units else original
     scores = model.predict(form.values)
-    with st.container(border=True):
-        risk_card.draw(model, scores)
+    risk_card.draw(model, scores)
     let_it_paint()
     inputs, answers = st.columns([1, 2], gap="large")
     with inputs:

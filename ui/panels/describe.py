@@ -51,15 +51,25 @@ def rename_levels(name: str, names: dict[str, str]) -> None:
     session.describe(categories=categories, rename={**described.rename, name: kept})
 
 
+def _column_menu(widget: Any, label: str, current: Any, store: Any, names: list[str], **options: Any) -> None:
+    """Shows each column by its label, unless two options would then read the same."""
+    labels = session.description().labels
+    titles = [labels.get(name) or name for name in names]
+    shown = {name: title if titles.count(title) == 1 else name for name, title in zip(names, titles, strict=True)}
+    escape = for_markdown if widget is st.pills else str
+    # The browser remembers a choice by its text, so new labels need a new widget.
+    key = f"{label} {hash(tuple(labels.items()))}"
+    mirror(widget, label, key, current, store, options=names, format_func=lambda name: escape(shown[name]), **options)
+
+
 def _outcome(dataset: Dataset) -> None:
     described, facts = session.description(), dataset.facts
-    mirror(
+    _column_menu(
         st.selectbox,
         "Outcome",
-        "outcome",
         described.outcome or None,
         lambda name: session.describe(outcome=name or "", event=None),
-        options=[name for name, column in facts.items() if len(column.levels) > 1],
+        [name for name, column in facts.items() if len(column.levels) > 1],
         index=None,
         required=True,
         placeholder="The column to predict",
@@ -88,42 +98,26 @@ def _outcome(dataset: Dataset) -> None:
 
 def _predictors(dataset: Dataset) -> None:
     described, facts = session.description(), dataset.facts
-    mirror(
+    others = [name for name in facts if name != described.outcome]
+    _column_menu(
         st.multiselect,
         "Predictors",
-        "predictors",
         list(described.predictors),
         lambda names: session.describe(predictors=names),
-        options=[name for name in facts if name != described.outcome],
+        others,
         wrap=True,
     )
-    if coded := [
-        name
-        for name in described.predictors
-        if facts[name].kind == "number" and 2 < len(facts[name].levels) <= MOST_CODES
-    ]:
-        label, meaning = (
-            "Are these numbers category codes?",
-            "Select a column whose numbers name groups rather than measure something.",
-        )
+    pills = partial(_column_menu, st.pills, selection_mode="multi", wrap=True)
+    values = {name: len(facts[name].levels) for name in described.predictors if facts[name].kind == "number"}
+    if coded := [name for name, count in values.items() if 2 < count <= MOST_CODES]:
+        meaning = "Select a column whose numbers name groups rather than measure something."
         chosen = [name for name in coded if name in described.categories]
-        _column_pills(label, "coded", coded, chosen, partial(_choose_coded, coded), meaning)
-    numbers = [
-        name
-        for name in described.predictors
-        if facts[name].kind == "number"
-        and name not in described.categories
-        and not 0 < len(facts[name].levels) < FEWEST_VALUES_TO_CURVE
-    ]
-    if numbers:
+        pills("Are these numbers category codes?", chosen, partial(_choose_coded, coded), coded, help=meaning)
+    measured = (name for name in values if name not in described.categories)
+    if curvable := [name for name in measured if not 0 < values[name] < FEWEST_VALUES_TO_CURVE]:
         meaning = "A restricted cubic spline with 4 knots, in place of a straight line. It takes 3 terms."
-        chosen = [name for name in numbers if name in described.splines]
-        _column_pills("Let these curve", "splines", numbers, chosen, _choose_splines, meaning)
-
-
-def _column_pills(label: str, key: str, names: list[str], chosen: list[str], store: Any, meaning: str) -> None:
-    pills = partial(st.pills, selection_mode="multi", format_func=for_markdown, wrap=True)
-    mirror(pills, label, key, chosen, store, options=names, help=meaning)
+        chosen = [name for name in curvable if name in described.splines]
+        pills("Let these curve", chosen, _choose_splines, curvable, help=meaning)
 
 
 def _choose_coded(candidates: list[str], chosen: list[str]) -> None:
@@ -208,7 +202,7 @@ def _filters(dataset: Dataset) -> None:
     def choose(names: list[str]) -> None:
         session.describe(keep={name: keep.get(name) or _everything(dataset, name) for name in names})
 
-    mirror(st.multiselect, "Filter by", "keep", list(keep), choose, options=usable, placeholder="Choose columns")
+    _column_menu(st.multiselect, "Filter by", list(keep), choose, usable, placeholder="Choose columns")
     for name, rule in keep.items():
         if isinstance(rule, Mapping):
             for end, word in (("min", "at least"), ("max", "at most")):

@@ -26,7 +26,7 @@ def why(model: Model, form: Form) -> None:
     if not any(shares.values()):
         st.caption("This patient is the typical person. Change a value to see what it adds.")
     ranked = sorted(model.predictors, key=lambda each: -abs(shares[each.name]))
-    titles = [f"{each.title}: {each.show(form.values[each.name])}" for each in ranked]
+    titles = [f"{each.title}\n{each.show(form.values[each.name])}" for each in ranked]
     usual = ", ".join(f"{each.title} {each.show(each.typical)}" for each in model.predictors)  # type: ignore[arg-type]
     show(
         Text(

@@ -19,7 +19,7 @@ from ..widgets import mirror
 KEYBOARD = (Path(__file__).parents[1] / "keyboard.js").read_text()
 REACH = 8.0
 REPLAYED_STEPS = 100
-RACED_PASSES = 20
+RACED_PASSES = 10
 RATES = [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0]
 
 
@@ -77,7 +77,7 @@ def race(lesson: Lesson, titles: list[str]) -> None:
         single = Lesson.of(lesson.X[:, :1], lesson.y)
         paths = {
             title: single.path(
-                Settings(solver, learning_rate=rate, batch_size=32), np.zeros(2), RACED_PASSES, points_per_pass=5
+                Settings(solver, learning_rate=rate, batch_size=16), np.zeros(2), RACED_PASSES, points_per_pass=5
             )
             for solver, title in words.SOLVERS.items()
         }
@@ -94,7 +94,7 @@ def race(lesson: Lesson, titles: list[str]) -> None:
         show(Table(["Loss after", "1 pass", f"{RACED_PASSES} passes"], after))
         st.caption(
             "Batch descent takes one sure step a pass. Stochastic descent takes a noisy step for every "
-            "row, so it arrives early and then jitters. Mini-batches of 32 lie between. Newton's method "
+            "row, so it arrives early and then jitters. Mini-batches of 16 lie between. Newton's method "
             "also uses the curvature, and needs no learning rate."
         )
     with right:

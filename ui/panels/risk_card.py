@@ -7,7 +7,6 @@ import streamlit as st
 
 from core import Model
 from core.model import Scores
-from core.outcome import obvious_event
 
 from .. import words
 
@@ -28,8 +27,7 @@ def _result(model: Model, scores: Scores) -> str:
     interval = (
         "no interval for this fit" if math.isnan(lower) else f"95% interval {words.risk(lower)} to {words.risk(upper)}"
     )
-    is_plain = list(model.outcome.event) == obvious_event(model.outcome.event + model.outcome.other)
-    outcome = model.outcome.title if is_plain else model.outcome.statement
+    outcome = model.outcome.title if model.outcome.is_plain else model.outcome.statement
     sentence = (
         f"{words.in_a_hundred(risk).capitalize()} people like this have the outcome: {outcome}. "
         f"In the cohort it was {words.in_a_hundred(model.prevalence)}."

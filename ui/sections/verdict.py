@@ -6,6 +6,7 @@ from core.validation import Bootstrap
 
 from .. import words
 from ..blocks import Text
+from ..study import TEST
 
 GRADES = (
     (0.9, "very well"),
@@ -56,7 +57,8 @@ def _calibration(result: Evaluation, rows: str) -> str:
         result.calibration_in_the_large_ci or (shift, shift),
     )
     faults = []
-    if not shifts[0] <= 0 <= shifts[1] and abs(shift) > SOUND_SHIFT:
+    # Test rows are drawn at random from the same people, so in them an error in the average is only chance.
+    if rows != TEST.lower() and not shifts[0] <= 0 <= shifts[1] and abs(shift) > SOUND_SHIFT:
         faults.append("too low on average" if shift > 0 else "too high on average")
     if not slopes[0] <= 1 <= slopes[1] and not SOUND_SLOPES[0] <= slope <= SOUND_SLOPES[1]:
         faults.append("too extreme" if slope < 1 else "too close to the average")
