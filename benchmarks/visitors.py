@@ -4,14 +4,20 @@ A second crowd follows the first, to show whether the server reuses the memory t
 """
 
 import asyncio
+import re
+import subprocess
 import tempfile
 import time
+from pathlib import Path
 
+import pandas as pd
 import psutil
 from playwright.async_api import async_playwright
 
 from benchmarks.timing import header, row
 from logitlab.core import fit, split, synthetic
+from logitlab.data import to_csv
+from tests import browser
 from tests.browser import CHROMIUM, QUIET, serving
 
 VISITORS = 20
@@ -62,19 +68,34 @@ async def crowd(url, server):
             await asyncio.sleep(0.2)
 
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        pages = [await browser.new_page(viewport={"width": 1200, "height": 700}) for _ in range(VISITORS)]
+        launched = await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        pages = [await launched.new_page(viewport={"width": 1200, "height": 700}) for _ in range(VISITORS)]
         watcher, everyone_in = asyncio.create_task(watch_memory()), asyncio.Barrier(VISITORS)
         results = await asyncio.gather(
             *(visit(page, url, visitor, everyone_in) for visitor, page in enumerate(pages)), return_exceptions=True
         )
         watcher.cancel()
-        await browser.close()
+        await launched.close()
     finished = [actions for actions in results if isinstance(actions, int)]
     return sum(finished), VISITORS - len(finished), peak
 
 
+def alone(rows):
+    """The server's peak memory after one visitor takes an upload through every page. Linux only."""
+    content = to_csv(pd.DataFrame(synthetic.realistic(rows)))
+    with serving(stderr=subprocess.DEVNULL) as (url, process), browser.chromium() as launched:
+        page = browser.visit(launched.new_page(), f"{url}/data?data=Your+file")
+        browser.upload(page, "people.csv", content, "rows can be used")
+        for title in ROUND:
+            browser.go_to(page, title)
+        peak = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
+    row(f"{rows:,} × 5", f"{len(content) / 1e6:.1f} MB", f"{peak * 1024 / 1e6:.0f} MB")
+
+
 if __name__ == "__main__":
+    header("One visitor's upload", "File", "Peak memory")
+    for size in (1_000, 100_000, 500_000, 1_000_000):
+        alone(size)
     with tempfile.TemporaryFile("w+") as log, serving(stderr=log) as (url, process):
         server = psutil.Process(process.pid)
         header(
