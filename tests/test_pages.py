@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from core import Model, synthetic
-from data import bundled_model_files
+from benchmarks.problems import as_table, mixed_columns
+from core import Model, fit, link, synthetic
+from core.cohort import Description
+from data import bundled_model_files, bundled_models
 from tests.app import PAGES, check_figures, click, every_view, give_file, go, run, start, study_of, text_of, widget
 from tests.oracles import people_matrix, statsmodels_fit
 
@@ -243,3 +245,54 @@ def test_experiments(experiment, notice):
     app.session_state["experiment"] = experiment
     assert notice in text_of(go(app, "learn", "6 Experiments"))
     check_figures(app)
+
+
+def test_a_filter_that_leaves_no_predictor_varying_gives_sentences():
+    app = start("data", {"data": PEOPLE[["sex", "diabetes"]]}, **UPLOAD)
+    columns, described = ("sex", "diabetes"), Description("diabetes", ["sex"], keep={"sex": ["Male"]})
+    app.session_state["_description_Your file"] = columns, described
+    errors = {page for page, _, _ in every_view(app) if app.error}
+    assert errors == {"compare", "learn"}
+
+
+def test_levels_are_named_and_rare_ones_merged():
+    coded = PEOPLE.assign(race=np.r_[7, 8, 8, 9, 9, 9, np.resize([1, 2], 394)])
+    app = start("data", {"data": coded}, **UPLOAD)
+    run(widget(app.pills, "Are these numbers").set_value(["race"]))
+    click(app, "Merge them")
+    app.session_state["details"], app.session_state["detailed_column"] = True, "race"
+    run(app)
+    app.session_state["details"] = True
+    run(widget(app.text_input, "Name for 1").set_value("White"))
+    assert study_of(go(app, "train")).model.predictors[-1].levels == ("2", "Other (rare)", "White")
+
+
+def test_pinned_scenarios_are_compared():
+    app = go(start("score"), "score", "Scenarios")
+    click(app, "Pin")
+    run(widget(app.number_input, "Fasting glucose").set_value(140))
+    model = study_of(app).model
+    before, after = (model.predict(model.typical | change).risk[0] for change in ({}, {"glucose": 140}))
+    assert re.search(
+        rf"Risk {before:.1%} {after:.1%}.* {100 * (after - before):.1f} \(", text_of(go(app, "score", "Scenarios"))
+    )
+
+
+def test_a_linked_model_cannot_pose_as_a_bundled_one_and_a_damaged_link_says_so():
+    code = link.encode(Model.from_json(bundled_model_files()["nhanes_core"]))
+    app = start("score", model=code, patient='[55, "Other", 30, 110]')
+    assert widget(app.selectbox, "Model").value == "link"
+    assert "This is the sender's model" in text_of(app)
+    assert "Not scored Sex is missing" in text_of(app)
+    assert "damaged or cut short" in text_of(start("score", model=code[:-20]))
+
+
+def test_a_file_in_the_models_folder_is_published_and_a_large_model_is_sent_as_a_file(tmp_path, monkeypatch):
+    table = as_table(*mixed_columns(3000, 30))
+    (tmp_path / "wide.json").write_text(fit(table, "y", list(table)[:-1]).to_json())
+    (tmp_path / "broken.json").write_text("{")
+    monkeypatch.setattr(bundled_models, "FOLDER", tmp_path)
+    app = start("score")
+    assert "cut short" in text_of(run(widget(app.selectbox, "Model").select("bundled:broken")))
+    run(widget(app.selectbox, "Model").select("bundled:wide"))
+    assert "Send the model file instead" in text_of(go(app, "score", "Share"))

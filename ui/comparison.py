@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core import InputError
 from core.arrays import Array
 from core.evaluation import Evaluation
 from core.inputs import default_names
@@ -48,6 +49,8 @@ def compare(study: Study) -> Comparison:
     model, sample = study.model, Sample.of(study.model, study.training)
     rows, judged = (TEST, Sample.of(model, study.test, study.event)) if study.on_test else (TRAINING, sample)
     slopes = np.array(model.kept[1:], dtype=int) - 1
+    if not slopes.size:
+        raise InputError("No predictor varies in these rows, so there is nothing to compare.")
     # Without a penalty the scale changes nothing, and standardising is kinder to scikit-learn's solver.
     is_standardized = model.standardize or not model.l2
     scaling = Scaling.of(sample.X) if is_standardized else Scaling(-model.center, np.ones(len(model.center)))

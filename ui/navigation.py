@@ -9,10 +9,9 @@ import streamlit as st
 from core import InputError
 from data import FileError
 
-from . import experiment, shared_models
+from . import experiment, housekeeping, shared_models
 from .blocks import TABLE_STYLE
 from .show import error
-from .uploads import keep_uploads_in_memory
 
 FOLDER = Path(__file__).parents[1] / "pages"
 STYLE = Path(__file__).with_name("style.css").read_text() + TABLE_STYLE
@@ -37,7 +36,7 @@ PAGES = {
 
 def route() -> None:
     st.set_page_config(page_title="Logit Lab", page_icon="📈", layout="wide")
-    keep_uploads_in_memory()
+    housekeeping.start()
     if "_started" not in st.session_state:
         st.session_state["_started"] = True
         experiment.adopt_url()

@@ -4,11 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from data import (
     ENCODINGS,
-    MAX_BYTES,
     MISSING_TEXTS,
     SEPARATORS,
     FileError,
@@ -25,11 +23,6 @@ from .show import error, show
 from .widgets import mirror
 
 AUTOMATIC = "Automatic"
-
-
-def keep_uploads_in_memory() -> None:
-    """Streamlit's web server would otherwise pass any upload over a megabyte through a temporary file."""
-    MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ from core.errors import quoted
 from .. import checking, session
 from ..blocks import Text
 from ..datasets import Dataset
+from ..edits import rename_levels, set_category, set_for
 from ..escape import for_markdown
 from ..show import show
-from .describe import rename_levels, set_category, set_for
 
 MOST_SHOWN = 8
 MOST_STRAY_TEXTS = 200

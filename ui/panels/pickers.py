@@ -1,12 +1,17 @@
-"""Menus of a model's predictors."""
+"""Menus of columns and predictors."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import streamlit as st
 
 from core import Model
 from core.predictors import Numeric, Predictor
 from core.whatif import by_importance
+
+from .. import session
+from ..escape import for_markdown
+from ..widgets import mirror
 
 MOST_PANELS = 6
 
@@ -36,3 +41,14 @@ def a_few(label: str, titles: Mapping[str, str]) -> list[str]:
     if len(titles) <= MOST_PANELS:
         return list(titles)
     return st.multiselect(label, list(titles), list(titles)[:4], titles.__getitem__, max_selections=MOST_PANELS)
+
+
+def column_menu(widget: Any, label: str, current: Any, store: Any, names: list[str], **options: Any) -> None:
+    """Shows each column by its label, unless two options would then read the same."""
+    labels = session.description().labels
+    titles = [labels.get(name) or name for name in names]
+    shown = {name: title if titles.count(title) == 1 else name for name, title in zip(names, titles, strict=True)}
+    escape = for_markdown if widget is st.pills else str
+    # The browser remembers a choice by its text, so new labels need a new widget.
+    key = f"{label} {hash(tuple(labels.items()))}"
+    mirror(widget, label, key, current, store, options=names, format_func=lambda name: escape(shown[name]), **options)

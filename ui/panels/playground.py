@@ -12,7 +12,7 @@ from core.settings import Settings
 
 from .. import session, words
 from ..blocks import Chart, Table
-from ..charts import lesson as charts
+from ..charts import replays as charts
 from ..show import show
 from ..widgets import mirror
 
