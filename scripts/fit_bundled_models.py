@@ -50,6 +50,8 @@ def model_files(folder: Path) -> dict[str, str]:
             f"AUC {result.auc:.3f}, calibration slope {result.calibration_slope:.2f}, "
             f"observed over expected {result.observed_over_expected:.2f}."
         )
+        if "glucose" in arguments["predictors"]:
+            about += " Risk also rises at low glucose, which treatment for diabetes can cause."
         files[name] = replace(model, title=title, about=about).to_json()
     return files
 
