@@ -72,30 +72,40 @@ def _numeric(predictor: Numeric, column: Any) -> Screened:
         screened.missing[is_stray] = False
         screened.problems.append(_quoting(predictor, strays, is_stray, "is not a number"))
     outside = (values < predictor.low) | (values > predictor.high)
-    if not outside.any():
-        return screened
+    if outside.any():
+        problems, cautions = _beyond_range(predictor, values[outside])
+        screened.problems.extend(_among(outside, remark) for remark in problems)
+        screened.cautions.extend(_among(outside, remark) for remark in cautions)
+    return screened
 
+
+def _beyond_range(predictor: Numeric, values: Array) -> tuple[list[Remark], list[Remark]]:
+    """Problems and cautions, for values that all lie outside the range that the model has seen."""
     seen = f"what the model has seen ({predictor.show(predictor.low)} to {predictor.show(predictor.high)})"
     floor, ceiling = plausible_range(predictor)
     wild = (values < floor) | (values > ceiling) | np.isinf(values)
+    # Units close in size can be told apart only well outside the range.
+    well_outside = (values < predictor.low / 1.3) | (values > predictor.high * 1.3)
+    problems, unexplained = [], np.ones(len(values), dtype=bool)
     for unit, size in list(predictor.conversions.items())[1:]:
         with np.errstate(over="ignore"):
             converted = values * size
         fits = (converted >= predictor.low) & (converted <= predictor.high)
-        # Units close in size can be told apart only well outside the range.
-        clearly = (
-            outside if max(size, 1 / size) > 10 else (values < predictor.low / 1.3) | (values > predictor.high * 1.3)
-        )
-        mistaken = outside & ((clearly & fits) | (wild & (converted >= floor) & (converted <= ceiling)))
+        clearly = well_outside | (max(size, 1 / size) > 10)
+        mistaken = unexplained & ((clearly & fits) | (wild & (converted >= floor) & (converted <= ceiling)))
         own = next(iter(predictor.conversions))
-        screened.problems.append(
-            Remark(mistaken, f"{predictor.title} is far outside {seen}: it looks like {unit}, not {own}")
-        )
-        outside = outside & ~mistaken
+        problems.append(Remark(mistaken, f"{predictor.title} is far outside {seen}: it looks like {unit}, not {own}"))
+        unexplained &= ~mistaken
     cause = "check its unit, and whether it is a typing error or a code for a missing value"
-    screened.problems.append(Remark(outside & wild, f"{predictor.title} is far outside {seen}: {cause}"))
-    screened.cautions.append(Remark(outside & ~wild, f"{predictor.title} is outside {seen}"))
-    return screened
+    problems.append(Remark(unexplained & wild, f"{predictor.title} is far outside {seen}: {cause}"))
+    return problems, [Remark(unexplained & ~wild, f"{predictor.title} is outside {seen}")]
+
+
+def _among(subset: Array, remark: Remark) -> Remark:
+    """A remark on the rows of a subset, as one on all rows."""
+    rows = subset.copy()
+    rows[subset] = remark.rows
+    return Remark(rows, remark.text)
 
 
 def _quoting(predictor: Predictor, labels: Labels, rows: Array, complaint: str) -> Remark:
