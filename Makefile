@@ -13,7 +13,7 @@ test: $(VENV)/.dev
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	BIN=$(BIN) scripts/check_types.sh
 
 bench: $(VENV)/.bench
 	for name in fitting validation reading pages visitors; do $(BIN)/python -m benchmarks.$$name || exit; done

@@ -1,3 +1,3 @@
-from ui.navigation import route
+from logitlab.ui.navigation import route
 
 route()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import duration, header, row, seconds
-from data import load_cohort, read_table, to_csv
+from logitlab.data import load_cohort, read_table, to_csv
 
 SIZES = (1_000, 100_000, 1_000_000)
 STYLES = {"clean": {}, "semicolons, decimal commas": {"sep": ";", "decimal": ","}}
@@ -16,7 +16,7 @@ STYLES = {"clean": {}, "semicolons, decimal commas": {"sep": ";", "decimal": ","
 # Arrow's memory is invisible to tracemalloc, so a fresh process is watched from a thread.
 MEMORY_PROBE = """
 import sys, threading, psutil
-from data import read_table
+from logitlab.data import read_table
 content = sys.stdin.buffer.read()
 read_table(b"a,b\\n1,x")
 memory = psutil.Process().memory_info

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
-from .distributions import Estimate, Proportion
-from .logistic import sigmoid
+from logitlab.core.arrays import Array
+from logitlab.core.distributions import Estimate, Proportion
+from logitlab.core.regression.logistic import sigmoid
 
 
 class Confusion(NamedTuple):

@@ -1,13 +1,13 @@
 """Files in and out, and the bundled cohort and models."""
 
-from .bundled_models import bundled_model_files
-from .cohort import load_cohort
-from .columns import Stray
-from .export import to_csv
-from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES
-from .options import ENCODINGS, MISSING_TEXTS, SEPARATORS, FileError, ReadOptions
-from .reading import Reading, read_cells, read_file, read_table
-from .workbook import sheet_names
+from logitlab.data.bundled_cohort import load_cohort
+from logitlab.data.bundled_models import bundled_model_files
+from logitlab.data.export import to_csv
+from logitlab.data.reader.columns import Stray
+from logitlab.data.reader.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES
+from logitlab.data.reader.options import ENCODINGS, MISSING_TEXTS, SEPARATORS, FileError, ReadOptions
+from logitlab.data.reader.reading import Reading, read_cells, read_file, read_table
+from logitlab.data.reader.workbook import sheet_names
 
 __all__ = [
     "ENCODINGS",

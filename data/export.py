@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .numerals import PATTERNS
+from logitlab.data.reader.numerals import PATTERNS
 
 FORMULA = r"^[\s\pZ\pC]*[=+\-@＝＋－＠]"
 HARMLESS = "|".join([*PATTERNS.values(), "^[+-]$"])

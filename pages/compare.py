@@ -1,10 +1,10 @@
 import streamlit as st
 
-from ui import frame, navigation, session
-from ui.blocks import SideBySide, Text
-from ui.comparison import compare
-from ui.sections import comparison as findings
-from ui.show import show
+from logitlab.report.blocks import SideBySide, Text
+from logitlab.report.comparison import compare
+from logitlab.report.sections import comparison as findings
+from logitlab.ui import frame, navigation, session
+from logitlab.ui.show import show
 
 navigation.enter()
 frame.heading("Compare with scikit-learn")

@@ -1,10 +1,10 @@
 import streamlit as st
 
-from ui import experiment, frame, navigation, session
-from ui.datasets import CAPTIONS
-from ui.panels import describe, generator, overview
-from ui.show import preview
-from ui.uploads import Slot
+from logitlab.ui import experiment, frame, navigation, session
+from logitlab.ui.datasets import CAPTIONS
+from logitlab.ui.panels import describe, generator, overview
+from logitlab.ui.show import preview
+from logitlab.ui.uploads import Slot
 
 navigation.enter()
 frame.heading("Data")

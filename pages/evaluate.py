@@ -1,14 +1,14 @@
 import streamlit as st
 
-from ui import frame, navigation, session
-from ui.assessment import Assessment, Choices, External
-from ui.blocks import Text
-from ui.panels import external, judging
-from ui.report import report
-from ui.sections import model as about_model
-from ui.sections import performance
-from ui.sections.verdict import verdict
-from ui.show import download, open_tab, show
+from logitlab.report.assessment import Assessment, Choices, External
+from logitlab.report.blocks import Text
+from logitlab.report.sections import model as about_model
+from logitlab.report.sections import performance
+from logitlab.report.sections.verdict import verdict
+from logitlab.report.web_page import report
+from logitlab.ui import frame, navigation, session
+from logitlab.ui.panels import external, judging
+from logitlab.ui.show import download, open_tab, show
 
 navigation.enter()
 frame.heading("Evaluate")

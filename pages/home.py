@@ -1,6 +1,6 @@
 import streamlit as st
 
-from ui import frame, navigation
+from logitlab.ui import frame, navigation
 
 navigation.enter()
 

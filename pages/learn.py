@@ -1,8 +1,8 @@
 import streamlit as st
 
-from ui import frame, navigation, session
-from ui.panels import experiments, lesson_terms, playground, theory
-from ui.show import open_tab
+from logitlab.ui import frame, navigation, session
+from logitlab.ui.panels import experiments, lesson_terms, playground, theory
+from logitlab.ui.show import open_tab
 
 navigation.enter()
 frame.heading("Learn")

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from ui import navigation
-from ui.panels import calculator, chooser
+from logitlab.ui import navigation
+from logitlab.ui.panels import calculator, chooser
 
 navigation.enter()
 st.title("Score", anchor=False)

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from ui import experiment, frame, navigation, session
-from ui.blocks import SideBySide, Text
-from ui.charts.training import loss_curve
-from ui.panels import trained
-from ui.sections import model as about_model
-from ui.sections.performance import confusion_table
-from ui.show import let_it_paint, open_tab, show
+from logitlab.report.blocks import SideBySide, Text
+from logitlab.report.charts.training import loss_curve
+from logitlab.report.sections import model as about_model
+from logitlab.report.sections.performance import confusion_table
+from logitlab.ui import experiment, frame, navigation, session
+from logitlab.ui.panels import trained
+from logitlab.ui.show import let_it_paint, open_tab, show
 
 navigation.enter()
 frame.heading("Train")

@@ -7,9 +7,9 @@ import re
 from plotly.graph_objects import Figure
 from streamlit.testing.v1 import AppTest
 
-from data import ReadOptions
+from logitlab.data import ReadOptions
+from logitlab.ui.uploads import Slot
 from tests.shared import ROOT
-from ui.uploads import Slot
 
 TAB_KEYS = {
     "data": "data_tab",

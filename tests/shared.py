@@ -11,8 +11,8 @@ SHARED = ROOT.parent / "shared"
 
 
 def unavailable(reason):
-    """Skip a test whose prerequisite is absent, except in CI, where everything must run."""
-    if os.environ.get("CI") == "true":
+    """Skip a test whose prerequisite is absent, unless .ci/run has seen to every prerequisite."""
+    if os.environ.get("LOGITLAB_NO_SKIPS"):
         pytest.fail(reason)
     pytest.skip(reason)
 

@@ -1,11 +1,10 @@
 """The data checks on a dataset, which stay open until they are put right or accepted."""
 
-from core import InputError
-from core.checks import Finding, cohort_findings, column_findings
-from core.cohort import Cohort, Description, select
-from core.columns import as_numbers
-
-from .datasets import Dataset
+from logitlab.core import InputError
+from logitlab.core.table.checks import Finding, cohort_findings, column_findings
+from logitlab.core.table.cohort import Cohort, Description, select
+from logitlab.core.table.columns import as_numbers
+from logitlab.ui.datasets import Dataset
 
 
 def cohort_of(dataset: Dataset, description: Description) -> Cohort:

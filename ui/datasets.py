@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from core import synthetic
-from core.cohort import Description
-from core.survey import ColumnFacts, likely_outcome, likely_predictors, survey
-from data import Reading, ReadOptions, load_cohort
-
-from .experiment import NHANES, REALISTIC, TUTORIAL, TWO_FEATURES, UPLOAD
-from .memo import Memo
+from logitlab.core import synthetic
+from logitlab.core.table.cohort import Description
+from logitlab.core.table.survey import ColumnFacts, likely_outcome, likely_predictors, survey
+from logitlab.data import Reading, ReadOptions, load_cohort
+from logitlab.report.memo import Memo
+from logitlab.ui.experiment import NHANES, REALISTIC, TUTORIAL, TWO_FEATURES, UPLOAD
 
 GENERATORS = {REALISTIC: synthetic.realistic, TUTORIAL: synthetic.tutorial, TWO_FEATURES: synthetic.two_features}
 CAPTIONS = {

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import session
+from logitlab.ui import session
 
 
 def set_for(argument: str, name: str, value: Any) -> None:

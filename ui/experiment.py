@@ -8,11 +8,10 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
-from core import synthetic
-from core.settings import Settings
-
-from .setting import Amount, Choice, Setting, Switch
-from .words import SOLVERS
+from logitlab.core import synthetic
+from logitlab.core.regression.settings import Settings
+from logitlab.report.words import SOLVERS
+from logitlab.ui.setting import Amount, Choice, Setting, Switch
 
 REALISTIC, TUTORIAL, TWO_FEATURES, NHANES, UPLOAD = ("Realistic", "Tutorial", "Two features", "NHANES", "Your file")
 PRESETS = {REALISTIC: synthetic.REALISTIC, TUTORIAL: synthetic.TUTORIAL, TWO_FEATURES: synthetic.TWO_FEATURES}

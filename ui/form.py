@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from core import Model
-from core.columns import pick_columns
-from core.predictors import Category, Numeric
-from core.screening import screen
-from core.units import body_mass_index
+from logitlab.core import Model
+from logitlab.core.model.predictors import Category, Numeric
+from logitlab.core.model.screening import screen
+from logitlab.core.table.columns import pick_columns
+from logitlab.core.table.units import body_mass_index
 
 
 @dataclass

@@ -2,17 +2,16 @@
 
 import streamlit as st
 
-from core import Model
-from core.errors import listed
-from core.fitting import PENALTY_NOTE
-
-from . import experiment, session
-from .blocks import Text
-from .checking import open_findings
-from .escape import for_markdown
-from .show import show
-from .study import Study
-from .words import SOLVERS
+from logitlab.core import Model
+from logitlab.core.errors import listed
+from logitlab.core.model.fitting import PENALTY_NOTE
+from logitlab.report.blocks import Text
+from logitlab.report.escape import for_markdown
+from logitlab.report.study import Study
+from logitlab.report.words import SOLVERS
+from logitlab.ui import experiment, session
+from logitlab.ui.checking import open_findings
+from logitlab.ui.show import show
 
 
 def heading(title: str) -> None:

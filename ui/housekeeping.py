@@ -7,7 +7,7 @@ from functools import cache
 
 from starlette.formparsers import MultiPartParser
 
-from data import MAX_BYTES
+from logitlab.data import MAX_BYTES
 
 SECONDS_BETWEEN_COLLECTIONS = 20
 

@@ -6,12 +6,11 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from core import InputError
-from data import FileError
-
-from . import experiment, housekeeping, shared_models
-from .blocks import TABLE_STYLE
-from .show import error
+from logitlab.core import InputError
+from logitlab.data import FileError
+from logitlab.report.blocks import TABLE_STYLE
+from logitlab.ui import experiment, housekeeping, shared_models
+from logitlab.ui.show import error
 
 FOLDER = Path(__file__).parents[1] / "pages"
 STYLE = Path(__file__).with_name("style.css").read_text() + TABLE_STYLE

@@ -5,18 +5,17 @@ from typing import Any
 
 import streamlit as st
 
-from core import InputError
-from core.cohort import Description
-from core.history import History
-from core.settings import Settings
-
-from . import datasets, experiment
-from .charts.training import loss_curve
-from .datasets import Dataset
-from .memo import Memo
-from .show import progress
-from .study import Study
-from .uploads import Slot
+from logitlab.core import InputError
+from logitlab.core.regression.history import History
+from logitlab.core.regression.settings import Settings
+from logitlab.core.table.cohort import Description
+from logitlab.report.charts.training import loss_curve
+from logitlab.report.memo import Memo
+from logitlab.report.study import Study
+from logitlab.ui import datasets, experiment
+from logitlab.ui.datasets import Dataset
+from logitlab.ui.show import progress
+from logitlab.ui.uploads import Slot
 
 
 def memo() -> Memo:

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from .widgets import mirror
+from logitlab.ui.widgets import mirror
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from core import InputError, Model, link
-from data import bundled_model_files
-
-from . import session
+from logitlab.core import InputError, Model
+from logitlab.core.model import link
+from logitlab.data import bundled_model_files
+from logitlab.ui import session
 
 CURRENT, FILE, LINKED, RECALIBRATED = "current", "file", "link", "recalibrated"
 BUNDLED = "bundled:"

@@ -8,10 +8,9 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure as PlotlyFigure
 
-from data import to_csv
-
-from .blocks import Block, Chart, Figure, SideBySide, Table, Text
-from .escape import for_markdown
+from logitlab.data import to_csv
+from logitlab.report.blocks import Block, Chart, Figure, SideBySide, Table, Text
+from logitlab.report.escape import for_markdown
 
 PATIENCE = 0.4  # seconds before progress appears, and between its updates
 HEAD_START = 0.025

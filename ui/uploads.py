@@ -5,22 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from data import (
-    ENCODINGS,
-    MISSING_TEXTS,
-    SEPARATORS,
-    FileError,
-    Reading,
-    ReadOptions,
-    read_file,
-    sheet_names,
-)
-
-from .blocks import Text
-from .escape import for_markdown
-from .memo import Memo
-from .show import error, show
-from .widgets import mirror
+from logitlab.data import ENCODINGS, MISSING_TEXTS, SEPARATORS, FileError, Reading, ReadOptions, read_file, sheet_names
+from logitlab.report.blocks import Text
+from logitlab.report.escape import for_markdown
+from logitlab.report.memo import Memo
+from logitlab.ui.show import error, show
+from logitlab.ui.widgets import mirror
 
 AUTOMATIC = "Automatic"
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from .escape import for_markdown
+from logitlab.report.escape import for_markdown
 
 
 def mirror(

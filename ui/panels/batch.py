@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from core import Model
-from core.model import Scores
-from data import read_cells
-
-from ..blocks import Text
-from ..show import download_csv, preview, show
-from ..uploads import Slot, Upload
-from . import matching
+from logitlab.core import Model
+from logitlab.core.model.model import Scores
+from logitlab.data import read_cells
+from logitlab.report.blocks import Text
+from logitlab.ui.panels import matching
+from logitlab.ui.show import download_csv, preview, show
+from logitlab.ui.uploads import Slot, Upload
 
 
 def draw(model: Model) -> None:

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from core import Model
-from core.conversion import in_units
-
-from ..form import Form
-from ..show import let_it_paint, open_tab
-from . import batch, explain, patient, risk_card, share
+from logitlab.core import Model
+from logitlab.core.model.conversion import in_units
+from logitlab.ui.form import Form
+from logitlab.ui.panels import batch, explain, patient, risk_card, share
+from logitlab.ui.show import let_it_paint, open_tab
 
 QUESTIONS = {
     "What if": explain.what_if,

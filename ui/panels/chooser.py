@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core import InputError, Model
-
-from .. import frame, session, words
-from ..blocks import Text
-from ..datasets import CAPTIONS
-from ..shared_models import BUNDLED, CURRENT, FILE, LINKED, RECALIBRATED, bundled, held, hold
-from ..show import error, show
-from ..widgets import mirror
+from logitlab.core import InputError, Model
+from logitlab.report import words
+from logitlab.report.blocks import Text
+from logitlab.ui import frame, session
+from logitlab.ui.datasets import CAPTIONS
+from logitlab.ui.shared_models import BUNDLED, CURRENT, FILE, LINKED, RECALIBRATED, bundled, held, hold
+from logitlab.ui.show import error, show
+from logitlab.ui.widgets import mirror
 
 # Only the app's own words name these, so a sender's title cannot pass for a bundled model's.
 ORIGINS = {

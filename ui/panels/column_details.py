@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from .. import session
-from ..datasets import Dataset
-from ..edits import rename_levels, set_category, set_for
-from ..widgets import mirror
+from logitlab.ui import session
+from logitlab.ui.datasets import Dataset
+from logitlab.ui.edits import rename_levels, set_category, set_for
+from logitlab.ui.widgets import mirror
 
 MOST_CODES = 12
 USUAL_MISSING_CODES = ("0", "99", "999", "-1")

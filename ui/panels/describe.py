@@ -4,15 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.outcome import obvious_event
-
-from .. import session
-from ..datasets import Dataset
-from ..edits import set_category
-from ..widgets import mirror
-from . import column_details, row_filter
-from .column_details import MOST_CODES
-from .pickers import column_menu
+from logitlab.core.table.outcome import obvious_event
+from logitlab.ui import session
+from logitlab.ui.datasets import Dataset
+from logitlab.ui.edits import set_category
+from logitlab.ui.panels import column_details, row_filter
+from logitlab.ui.panels.column_details import MOST_CODES
+from logitlab.ui.panels.pickers import column_menu
+from logitlab.ui.widgets import mirror
 
 FEWEST_VALUES_TO_CURVE = 6
 

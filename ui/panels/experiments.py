@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from core import evaluate, fit, split, synthetic
-from core.lesson import Lesson
-from core.settings import Settings
-
-from .. import words
-from ..blocks import Block, Table, Text
-from ..charts.lesson import growth
-from ..charts.training import loss_curves
-from ..sections.performance import confusion_table
-from ..show import show
+from logitlab.core import evaluate, fit, split, synthetic
+from logitlab.core.regression.settings import Settings
+from logitlab.core.teaching.lesson import Lesson
+from logitlab.report import words
+from logitlab.report.blocks import Block, Table, Text
+from logitlab.report.charts.lesson import growth
+from logitlab.report.charts.training import loss_curves
+from logitlab.report.sections.performance import confusion_table
+from logitlab.ui.show import show
 
 SOUND = Settings("batch", learning_rate=1.0, max_iter=100, tol=0)
 

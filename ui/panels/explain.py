@@ -4,15 +4,15 @@ import math
 
 import streamlit as st
 
-from core import Model, whatif
-from core.predictors import Numeric
-
-from .. import words
-from ..blocks import Table, Text
-from ..charts import risk
-from ..form import Form
-from ..show import show
-from .pickers import MOST_PANELS, a_few, predictor_pair
+from logitlab.core import Model
+from logitlab.core.model import whatif
+from logitlab.core.model.predictors import Numeric
+from logitlab.report import words
+from logitlab.report.blocks import Table, Text
+from logitlab.report.charts import risk
+from logitlab.ui.form import Form
+from logitlab.ui.panels.pickers import MOST_PANELS, a_few, predictor_pair
+from logitlab.ui.show import show
 
 MOST_PINNED = 5
 

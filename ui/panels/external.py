@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from core import InputError, recalibrate
-from core.columns import as_labels
-from core.evaluation import Evaluation
-from core.survey import survey
-
-from .. import navigation, session, shared_models
-from ..assessment import External
-from ..blocks import Text
-from ..sections import cohort, performance
-from ..show import download, error, show
-from ..study import EXTERNAL, Study
-from ..uploads import Upload
-from ..widgets import mirror
-from . import matching
+from logitlab.core import InputError, recalibrate
+from logitlab.core.table.columns import as_labels
+from logitlab.core.table.survey import survey
+from logitlab.core.validation.evaluation import Evaluation
+from logitlab.report.assessment import External
+from logitlab.report.blocks import Text
+from logitlab.report.sections import participants as cohort
+from logitlab.report.sections import performance
+from logitlab.report.study import EXTERNAL, Study
+from logitlab.ui import navigation, session, shared_models
+from logitlab.ui.panels import matching
+from logitlab.ui.show import download, error, show
+from logitlab.ui.uploads import Upload
+from logitlab.ui.widgets import mirror
 
 
 def current(study: Study) -> External | str | None:

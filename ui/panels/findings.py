@@ -5,15 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.checks import Finding
-from core.errors import quoted
-
-from .. import checking, session
-from ..blocks import Text
-from ..datasets import Dataset
-from ..edits import rename_levels, set_category, set_for
-from ..escape import for_markdown
-from ..show import show
+from logitlab.core.errors import quoted
+from logitlab.core.table.checks import Finding
+from logitlab.report.blocks import Text
+from logitlab.report.escape import for_markdown
+from logitlab.ui import checking, session
+from logitlab.ui.datasets import Dataset
+from logitlab.ui.edits import rename_levels, set_category, set_for
+from logitlab.ui.show import show
 
 MOST_SHOWN = 8
 MOST_STRAY_TEXTS = 200

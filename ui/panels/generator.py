@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from .. import experiment
-from ..datasets import NAMES
+from logitlab.ui import experiment
+from logitlab.ui.datasets import NAMES
 
 
 def draw(preset: str) -> None:

@@ -5,15 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.evaluation import Evaluation
-from core.validation import Bootstrap
-
-from ..assessment import Assessment
-from ..blocks import Block, Text
-from ..sections import performance
-from ..show import progress, show
-from ..study import CROSS_VALIDATED, TRAINING
-from ..widgets import mirror
+from logitlab.core.validation.evaluation import Evaluation
+from logitlab.core.validation.internal import Bootstrap
+from logitlab.report.assessment import Assessment
+from logitlab.report.blocks import Block, Text
+from logitlab.report.sections import performance
+from logitlab.report.study import CROSS_VALIDATED, TRAINING
+from logitlab.ui.show import progress, show
+from logitlab.ui.widgets import mirror
 
 
 def choose_rows(assessment: Assessment) -> None:

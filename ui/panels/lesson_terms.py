@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from core import InputError
-from core.lesson import Lesson
-from core.predictors import Numeric
-
-from .. import words
-from ..blocks import Text
-from ..show import show
-from ..study import Study
-from .pickers import measurements_first
+from logitlab.core import InputError
+from logitlab.core.model.predictors import Numeric
+from logitlab.core.teaching.lesson import Lesson
+from logitlab.report import words
+from logitlab.report.blocks import Text
+from logitlab.report.study import Study
+from logitlab.ui.panels.pickers import measurements_first
+from logitlab.ui.show import show
 
 
 def choose(study: Study) -> tuple[Lesson, list[str]]:

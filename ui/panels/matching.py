@@ -6,13 +6,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.columns import match
-from core.errors import quoted
-
-from ..blocks import Text
-from ..show import show
-from ..uploads import Upload
-from ..widgets import mirror
+from logitlab.core.errors import quoted
+from logitlab.core.table.columns import match
+from logitlab.report.blocks import Text
+from logitlab.ui.show import show
+from logitlab.ui.uploads import Upload
+from logitlab.ui.widgets import mirror
 
 
 def matched(upload: Upload, titles: Mapping[str, str]) -> dict[str, str | None]:

@@ -2,20 +2,19 @@
 
 import streamlit as st
 
-from core import InputError
-from core.cohort import Cohort
-from core.summary import distribution
-
-from .. import frame, session
-from ..blocks import Text
-from ..charts.cohort import by_outcome
-from ..checking import cohort_of
-from ..datasets import Dataset
-from ..sections.cohort import characteristics_table, flow_table, title_of
-from ..sections.model import curves
-from ..show import download_csv, error, open_tab, preview, show
-from . import findings
-from .pickers import a_few
+from logitlab.core import InputError
+from logitlab.core.table.cohort import Cohort
+from logitlab.core.table.summary import distribution
+from logitlab.report.blocks import Text
+from logitlab.report.charts.distributions import by_outcome
+from logitlab.report.sections.model import curves
+from logitlab.report.sections.participants import characteristics_table, flow_table, title_of
+from logitlab.ui import frame, session
+from logitlab.ui.checking import cohort_of
+from logitlab.ui.datasets import Dataset
+from logitlab.ui.panels import findings
+from logitlab.ui.panels.pickers import a_few
+from logitlab.ui.show import download_csv, error, open_tab, preview, show
 
 
 def draw(dataset: Dataset) -> None:

@@ -7,13 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from core import Model
-from core.predictors import Category, Numeric, Predictor
-from core.units import CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND, is_named
-
-from ..escape import for_markdown
-from ..form import Form
-from ..widgets import mirror
+from logitlab.core import Model
+from logitlab.core.model.predictors import Category, Numeric, Predictor
+from logitlab.core.table.units import CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND, is_named
+from logitlab.report.escape import for_markdown
+from logitlab.ui.form import Form
+from logitlab.ui.widgets import mirror
 
 DIRECT = "BMI"
 BODY_UNITS = {"cm and kg": (1.0, 1.0), "in and lb": (CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND)}

@@ -5,13 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from core import Model
-from core.predictors import Numeric, Predictor
-from core.whatif import by_importance
-
-from .. import session
-from ..escape import for_markdown
-from ..widgets import mirror
+from logitlab.core import Model
+from logitlab.core.model.predictors import Numeric, Predictor
+from logitlab.core.model.whatif import by_importance
+from logitlab.report.escape import for_markdown
+from logitlab.ui import session
+from logitlab.ui.widgets import mirror
 
 MOST_PANELS = 6
 

@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from core.arrays import Array
-from core.lesson import Lesson
-from core.settings import Settings
-
-from .. import session, words
-from ..blocks import Chart, Table
-from ..charts import replays as charts
-from ..show import show
-from ..widgets import mirror
+from logitlab.core.arrays import Array
+from logitlab.core.regression.settings import Settings
+from logitlab.core.teaching.lesson import Lesson
+from logitlab.report import words
+from logitlab.report.blocks import Chart, Table
+from logitlab.report.charts import replays as charts
+from logitlab.ui import session
+from logitlab.ui.show import show
+from logitlab.ui.widgets import mirror
 
 KEYBOARD = (Path(__file__).parents[1] / "keyboard.js").read_text()
 REACH = 8.0

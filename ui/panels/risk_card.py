@@ -5,10 +5,9 @@ from html import escape
 
 import streamlit as st
 
-from core import Model
-from core.model import Scores
-
-from .. import words
+from logitlab.core import Model
+from logitlab.core.model.model import Scores
+from logitlab.report import words
 
 PER_ROW, ROWS = 20, 5
 

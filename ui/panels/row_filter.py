@@ -6,13 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.columns import holds_numbers
-
-from .. import session
-from ..datasets import Dataset
-from ..edits import set_for
-from ..widgets import mirror
-from .pickers import column_menu
+from logitlab.core.table.columns import holds_numbers
+from logitlab.ui import session
+from logitlab.ui.datasets import Dataset
+from logitlab.ui.edits import set_for
+from logitlab.ui.panels.pickers import column_menu
+from logitlab.ui.widgets import mirror
 
 
 def draw(dataset: Dataset) -> None:

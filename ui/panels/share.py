@@ -5,11 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from core import Model
-
-from .. import navigation, shared_models
-from ..blocks import Text
-from ..show import download, show
+from logitlab.core import Model
+from logitlab.report.blocks import Text
+from logitlab.ui import navigation, shared_models
+from logitlab.ui.show import download, show
 
 LONGEST_LINK = 2000
 

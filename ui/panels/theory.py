@@ -3,14 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from core.lesson import Lesson
-from core.logistic import cross_entropy, log_odds, sigmoid
-
-from .. import words
-from ..blocks import Table, Text
-from ..charts import lesson as charts
-from ..show import show
-from .playground import weights_for
+from logitlab.core.regression.logistic import cross_entropy, log_odds, sigmoid
+from logitlab.core.teaching.lesson import Lesson
+from logitlab.report import words
+from logitlab.report.blocks import Table, Text
+from logitlab.report.charts import lesson as charts
+from logitlab.ui.panels.playground import weights_for
+from logitlab.ui.show import show
 
 ROWS_WORKED = 4
 

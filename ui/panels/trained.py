@@ -4,16 +4,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.evaluation import Evaluation
-from core.lesson import representative_rows
-
-from .. import words
-from ..blocks import Text
-from ..charts import risk
-from ..escape import for_markdown
-from ..show import download_csv, preview, show
-from ..study import TEST, TRAINING, Study
-from .pickers import predictor_pair
+from logitlab.core.teaching.lesson import representative_rows
+from logitlab.core.validation.evaluation import Evaluation
+from logitlab.report import words
+from logitlab.report.blocks import Text
+from logitlab.report.charts import risk
+from logitlab.report.escape import for_markdown
+from logitlab.report.study import TEST, TRAINING, Study
+from logitlab.ui.panels.pickers import predictor_pair
+from logitlab.ui.show import download_csv, preview, show
 
 PEOPLE_DRAWN = 400
 ROWS_LISTED = 100

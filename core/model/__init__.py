@@ -1,0 +1,1 @@
+"""From a table to a Model, and everything that is asked of one."""

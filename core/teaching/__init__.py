@@ -1,0 +1,1 @@
+"""Simulated people, and small problems to learn on."""

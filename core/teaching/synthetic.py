@@ -1,0 +1,116 @@
+"""Simulated populations, whose true coefficients are known. Each function gives a dict of columns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.errors import InputError, quoted
+from logitlab.core.regression.logistic import log_odds, sigmoid
+from logitlab.core.regression.settings import require_number
+
+Coefficients = Mapping[str, float]
+
+# The true log-odds, by the names that `Model.coefficients` gives the terms.
+REALISTIC = {"intercept": -13.6, "age": 0.042, "sex=Male": -0.126, "bmi": 0.039, "glucose": 0.074}
+TUTORIAL = {"intercept": -8.0, "Age": 0.05, "Gender": 0.25, "BMI": 0.1, "Glucose_Level": 0.05}
+TWO_FEATURES = {"intercept": -15.6, "score_1": 0.13, "score_2": 0.11}
+
+# Fasting glucose (mg/dL) at standard normal scores: quartiles 95, 103 and 114, and a long right tail.
+GLUCOSE_SCORES = (-4.0, -2.33, -1.645, -0.6745, 0.0, 0.6745, 1.28, 1.645, 2.33, 4.0)
+GLUCOSE_VALUES = (55, 77, 86, 95, 103, 114, 148, 186, 285, 480)
+
+
+class Population(dict[str, Array]):
+    """The columns, with the coefficients that the outcome was drawn from. Separable data have none."""
+
+    truth: dict[str, float] | None
+
+
+def realistic(
+    rows: int = 1000, seed: int = 0, prevalence: float | None = None, coefficients: Coefficients | None = None
+) -> Population:
+    """Shaped like adults in the United States. About 19% have diabetes."""
+    random = _generator(rows, seed)
+    age = random.randint(20, 81, rows)
+    is_male = random.randint(0, 2, rows)
+    age_score, bmi_score = (age - 50) / 17.6, random.standard_normal(rows)
+    glucose_score = 0.25 * age_score + 0.2 * bmi_score + 0.947 * random.standard_normal(rows)
+    # A log-normal above 10, with mean 29.6 and SD 7.1.
+    bmi = np.round(10 + np.exp(2.9139 + 0.3512 * bmi_score), 1)
+    glucose = np.round(np.exp(np.interp(glucose_score, GLUCOSE_SCORES, np.log(GLUCOSE_VALUES)))).astype(int)
+    truth, logits = _logits(REALISTIC, [age, is_male, bmi, glucose], prevalence, coefficients)
+    sex = np.array(["Female", "Male"], dtype=object)[is_male]
+    return _population(truth, age=age, sex=sex, bmi=bmi, glucose=glucose, diabetes=random.binomial(1, sigmoid(logits)))
+
+
+def tutorial(
+    rows: int = 1000, seed: int = 0, prevalence: float | None = None, coefficients: Coefficients | None = None
+) -> Population:
+    """The classic worked example, draw for draw. 88% of its people have diabetes."""
+    random = _generator(rows, seed)
+    columns = {
+        "Age": random.randint(20, 80, rows),
+        "Gender": random.randint(0, 2, rows),
+        "BMI": random.uniform(18, 35, rows),
+        "Glucose_Level": random.uniform(70, 140, rows),
+    }
+    random.randint(0, 2, rows)  # the example draws an outcome here and then replaces it
+    truth, logits = _logits(TUTORIAL, [*columns.values()], prevalence, coefficients)
+    return _population(truth, **columns, Diabetes=random.binomial(1, sigmoid(logits)))
+
+
+def two_features(
+    rows: int = 1000,
+    seed: int = 0,
+    prevalence: float | None = None,
+    coefficients: Coefficients | None = None,
+    overlap: float = 1.0,
+) -> Population:
+    """Two scores from 30 to 100. `overlap` scales the noise; at 0 a straight line separates the classes."""
+    require_number("overlap", overlap, 0)
+    random = _generator(rows, seed)
+    first, second = random.uniform(30, 100, (2, rows))
+    truth, logits = _logits(TWO_FEATURES, [first, second], prevalence, coefficients, overlap)
+    passed = (logits + overlap * random.logistic(size=rows) > 0).astype(int)
+    scaled = {term: value / overlap for term, value in truth.items()} if overlap else None
+    return _population(scaled, score_1=first, score_2=second, passed=passed)
+
+
+def _generator(rows: int, seed: int) -> np.random.RandomState:
+    require_number("rows", rows, 1, whole=True)
+    require_number("seed", seed, 0, whole=True)
+    return np.random.RandomState(seed)
+
+
+def _population(truth: dict[str, float] | None, **columns: Array) -> Population:
+    population = Population(columns)
+    population.truth = truth
+    return population
+
+
+def _logits(
+    usual: Coefficients, terms: list[Array], prevalence: float | None, changes: Coefficients | None, noise: float = 1.0
+) -> tuple[dict[str, float], Array]:
+    if unknown := [term for term in changes or {} if term not in usual]:
+        raise InputError(f"There is no coefficient {quoted(unknown)}. There are {quoted([*usual])}.")
+    truth = {**usual, **(changes or {})}
+    intercept, *slopes = truth.values()
+    logits = np.full(len(terms[0]), float(intercept))
+    for slope, term in zip(slopes, terms, strict=True):
+        logits += slope * term
+    if prevalence is not None:
+        if not 0 < prevalence < 1:
+            raise InputError(f"The prevalence must be between 0 and 1, not {prevalence}.")
+        shift = _shift_for(prevalence, logits[:100_000], max(noise, 1e-6))
+        truth["intercept"], logits = intercept + shift, logits + shift
+    return truth, logits
+
+
+def _shift_for(prevalence: float, logits: Array, noise: float) -> float:
+    """Bisect for the change in the intercept that gives this average risk."""
+    low, high = noise * log_odds(prevalence) - np.array([logits.max(), logits.min()])
+    for _ in range(30):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sigmoid((logits + middle) / noise).mean() < prevalence else (low, middle)
+    return float(middle)

@@ -1,0 +1,103 @@
+"""Excel and OpenDocument workbooks, from bytes to a grid."""
+
+import datetime
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from logitlab.data.reader.grid import Grid, grid_from_rows
+from logitlab.data.reader.options import FileError, ReadOptions
+from logitlab.data.reader.workbook_size import check_archive
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE))
+
+
+def read_workbook(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
+    """The grid of one sheet, the options with that sheet filled in, and the names of all sheets."""
+    with _opened(content) as (book, names):
+        if options.sheet is not None and options.sheet not in names:
+            raise FileError(f'There is no sheet "{options.sheet}". Choose from: {", ".join(names)}.', "sheet")
+        sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names), load_merged_cells=False)
+        return _sheet_grid(sheet), replace(options, sheet=sheet.name, encoding=None, separator=None), names
+
+
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    """For offering another sheet when one cannot be read. None if the file is not a workbook that opens."""
+    with suppress(FileError), _opened(content) as (_, names):
+        return names
+    return ()
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[tuple["CalamineWorkbook", tuple[str, ...]]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+    try:
+        if content.startswith(ZIP_SIGNATURE):
+            check_archive(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        yield (
+            book,
+            tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet),
+        )
+    except (FileError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # a panic in the Rust reader is not an Exception
+        raise FileError(
+            "The file cannot be opened as a workbook: it is incomplete, damaged, protected by a password "
+            "or another kind of file. Save the data again as .xlsx or CSV."
+        ) from None
+
+
+def _data_sheet(book: "CalamineWorkbook", names: tuple[str, ...]) -> str:
+    """The first visible sheet that is at least half the size of the largest, which passes over notes."""
+    from python_calamine import SheetVisibleEnum
+
+    hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+    visible = [name for name in names if name not in hidden] or list(names)
+    if len(visible) == 1:
+        return visible[0]
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
+    sizes = {sheet.name: sheet.height * sheet.width for sheet in sheets}
+    return next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
+
+
+def _sheet_grid(sheet: "CalamineSheet") -> Grid:
+    if sheet.start is None:
+        return grid_from_rows([])
+    fractions: list[set[str]] = [set() for _ in range(sheet.width)]
+
+    def texts(row: list) -> list[str]:
+        cells = list(map(_text, row))
+        for value, cell, seen in zip(row, cells, fractions, strict=True):
+            if type(value) is float and "." in cell:
+                seen.add(cell)
+        return cells
+
+    grid = grid_from_rows(map(texts, sheet.iter_rows(preserve_errors=True)))
+    return replace(grid, lengths=None, stored_numbers=[pa.array(seen, pa.string()) for seen in fractions])
+
+
+def _text(value: object) -> str:
+    """A cell as a CSV file would hold it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(getattr(value, "value", value))  # an error such as #N/A has its text in .value

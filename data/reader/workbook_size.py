@@ -1,0 +1,70 @@
+"""Measure a zipped workbook before it is opened: a few kilobytes can unfold into gigabytes."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+
+from logitlab.data.reader.limits import MAX_UNPACKED_BYTES, MEGABYTE, check_rectangle
+from logitlab.data.reader.options import FileError
+
+# A cell that closes itself has only formatting, and takes no room.
+XLSX_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
+ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>")
+ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["']([0-9]+)""")
+
+
+def check_archive(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            raise FileError(
+                f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB. "
+                "Save the sheet you need as CSV."
+            )
+        if "xl/workbook.bin" in archive.namelist():
+            raise FileError("Binary workbooks (.xlsb) are not read. Save the data as .xlsx or CSV.")
+        for member in members:
+            check = _check_ods if member.filename == "content.xml" else _check_xlsx
+            check(_blocks(archive, member))
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member's bytes in blocks that end between tags."""
+    with archive.open(member) as stream:
+        rest = b""
+        while block := stream.read(MEGABYTE):
+            whole, bracket, tail = block.rpartition(b">")
+            yield rest + whole + bracket if bracket else b""
+            rest = tail if bracket else (rest + tail)[-MEGABYTE:]
+
+
+def _check_xlsx(blocks: Iterable[bytes]) -> None:
+    height = width = 1
+    for block in blocks:
+        if cells := XLSX_CELL.findall(block):
+            letters, rows = zip(*cells, strict=True)
+            width = max(width, *map(_column_number, set(letters)))
+            height = max(height, *map(int, set(rows)))
+            check_rectangle(height, width)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+
+
+def _check_ods(blocks: Iterable[bytes]) -> None:
+    row = column = width = 0
+    for block in blocks:
+        for tag, attributes in ODS_TAG.findall(block):
+            repeated = ODS_REPEAT.search(attributes)
+            count = int(repeated[1]) if repeated else 1
+            if tag == b"table":
+                row = width = 0
+            elif tag == b"table-row":
+                row, column = row + count, 0
+            else:
+                column += count
+                if b"value" in attributes:
+                    width = max(width, column)
+                    check_rectangle(row, width)

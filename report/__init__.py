@@ -1,0 +1,1 @@
+"""Results as text, tables and charts, and the documents made of them."""

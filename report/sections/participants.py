@@ -1,0 +1,49 @@
+"""The participant flow and the table of characteristics."""
+
+from logitlab.core.errors import listed
+from logitlab.core.table.cohort import Cohort, Description, Flow
+from logitlab.core.table.summary import characteristics
+from logitlab.report import words
+from logitlab.report.blocks import Block, Table, Text
+
+
+def title_of(name: str, description: Description) -> str:
+    title, unit = description.labels.get(name) or name, description.units.get(name)
+    return f"{title} ({unit})" if unit else title
+
+
+def flow_table(flow: Flow, description: Description) -> Table:
+    rows = [("In the file", flow.in_file)]
+    if description.keep:
+        kept = listed([rule.statement for rule in description.filters()])
+        rows.append((f"Left out by keeping only {kept}", flow.in_file - flow.eligible))
+    rows.append(("Left out for a missing or unusable value", flow.eligible - flow.used))
+    rows += [
+        (f"… missing {description.labels.get(name) or name}", count) for name, count in flow.missing.items() if count
+    ]
+    rows += [("Used", flow.used), ("… with the event", flow.events)]
+    return Table(["Rows", "Number"], [(step, f"{count:,}") for step, count in rows])
+
+
+def characteristics_table(cohort: Cohort, description: Description) -> list[Block]:
+    sizes = cohort.flow.used, cohort.flow.used - cohort.flow.events, cohort.flow.events
+    header = [
+        f"{group} ({size:,})" for group, size in zip(("All", "Without the event", "With the event"), sizes, strict=True)
+    ]
+    rows = []
+    for row in characteristics(cohort):
+        title = title_of(row.column, description)
+        if row.level is None:
+            cells = ["{1} ({0} to {2})".format(*map(_trimmed, quartiles)) for quartiles in row.groups]
+        else:
+            title, cells = (f"{title}: {row.level}", [f"{count:,} ({share:.1%})" for count, share in row.groups])
+        rows.append([title, *cells])
+    return [
+        Table(["Characteristic", *header], rows),
+        Text(f"Median (quartiles), or count (share). The event is {cohort.outcome.statement}.", "note"),
+    ]
+
+
+def _trimmed(value: float) -> str:
+    text = words.significant(value)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text

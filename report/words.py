@@ -1,0 +1,84 @@
+"""Numbers and names as they are written for people."""
+
+import math
+
+from logitlab.core.distributions import ChiSquare, Interval, Proportion
+from logitlab.core.model.model import METHODS, Model
+from logitlab.core.model.predictors import Category
+
+NOT_AVAILABLE = "–"
+SOLVERS = {
+    "batch": "Batch gradient descent",
+    "minibatch": "Mini-batch descent",
+    "sgd": "Stochastic descent",
+    "newton": "Newton's method",
+}
+
+
+def number(value: float | None, decimals: int = 3) -> str:
+    if value is None or math.isnan(value):
+        return NOT_AVAILABLE
+    is_readable = abs(value) < 1e7
+    return (f"{value:z,.{decimals}f}" if is_readable else f"{value:.2e}").replace("-", "−")
+
+
+def significant(value: float, digits: int = 4) -> str:
+    if not math.isfinite(value) or value == 0:
+        return number(value, 0)
+    if abs(value) < 1e-5:
+        return f"{value:.{digits - 1}e}".replace("-", "−")
+    return number(value, max(0, digits - 1 - math.floor(math.log10(abs(value)))))
+
+
+def percent(share: float | None) -> str:
+    return NOT_AVAILABLE if share is None or math.isnan(share) else f"{share:.1%}"
+
+
+def risk(share: float) -> str:
+    """A model is never certain, so a risk is not rounded to 0% or 100%."""
+    return "under 0.1%" if share < 0.001 else "over 99.9%" if share > 0.999 else percent(share)
+
+
+def in_a_hundred(share: float) -> str:
+    count = round(100 * share)
+    return "fewer than 1 in 100" if share < 0.01 else "more than 99 in 100" if share > 0.99 else f"about {count} in 100"
+
+
+def with_interval(value: float | None, interval: Interval | None, decimals: int = 3) -> str:
+    if interval is None or math.isnan(interval[0]):
+        return number(value, decimals)
+    return f"{number(value, decimals)} ({number(interval[0], decimals)} to {number(interval[1], decimals)})"
+
+
+def proportion(share: Proportion, has_interval: bool) -> str:
+    if share.value is None:
+        return "no such rows"
+    lower, upper = share.interval
+    return percent(share.value) + (f" ({percent(lower)} to {percent(upper)})" if has_interval else "")
+
+
+def p_value(p: float) -> str:
+    return "<\u00a00.001" if p < 0.001 else number(p)
+
+
+def test(result: ChiSquare) -> str:
+    return f"χ² = {result.chi2:,.1f} on {result.df} df, p {'' if result.p < 0.001 else '= '}{p_value(result.p)}"
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
+
+
+def term_titles(model: Model) -> list[str]:
+    """One for each of the model's terms, from the predictors' labels."""
+    titles = ["Intercept (bias)"]
+    for predictor in model.predictors:
+        if isinstance(predictor, Category):
+            titles += [f"{predictor.title}: {level}" for level in predictor.levels[1:]]
+        else:
+            titles += [predictor.title + "′" * order for order in range(len(predictor.terms))]
+    return titles
+
+
+def provenance(model: Model) -> str:
+    return f"Fitted by {METHODS[model.method]} on {model.rows_used:,} rows with {model.flow.events:,} events."
