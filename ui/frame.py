@@ -3,8 +3,8 @@
 import streamlit as st
 
 from logitlab.core import Model
-from logitlab.core.errors import listed
 from logitlab.core.model.fitting import PENALTY_NOTE
+from logitlab.core.wording import listed
 from logitlab.report.blocks import Text
 from logitlab.report.escape import for_markdown
 from logitlab.report.study import Study

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, quoted
+from logitlab.core.errors import InputError
 from logitlab.core.model.model import Model, design, typical_terms
 from logitlab.core.model.predictors import Category, Named, Numeric, Predictor
 from logitlab.core.regression.history import Watcher
@@ -16,6 +16,7 @@ from logitlab.core.regression.settings import Settings
 from logitlab.core.regression.solve import Solution, solve
 from logitlab.core.table.cohort import Cohort, Description, select
 from logitlab.core.table.columns import Labels, Table, as_list, key_of
+from logitlab.core.wording import quoted
 
 MOST_TERMS = 500
 PENALTY_NOTE = (

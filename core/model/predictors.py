@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, quoted
+from logitlab.core.errors import InputError
 from logitlab.core.regression.scaling import ROUNDING
 from logitlab.core.table.columns import Labels, key_of, match, text_of
 from logitlab.core.table.units import conversions
+from logitlab.core.wording import quoted
 
 MOST_LEVELS = 100
 KNOT_QUANTILES = (0.05, 0.35, 0.65, 0.95)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import listed
 from logitlab.core.model.predictors import Category, Numeric, Predictor
 from logitlab.core.table.columns import Labels, as_labels, as_numbers, holds_numbers, renamed
+from logitlab.core.wording import listed
 
 
 class Remark(NamedTuple):

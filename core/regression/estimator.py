@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from logitlab.core.arrays import Array, row_blocks
-from logitlab.core.errors import InputError, quoted
+from logitlab.core.errors import InputError
 from logitlab.core.regression.inputs import (
     as_counts,
     as_labels,
@@ -20,6 +20,7 @@ from logitlab.core.regression.logistic import sigmoid
 from logitlab.core.regression.notes import fit_notes, issue
 from logitlab.core.regression.settings import Settings
 from logitlab.core.regression.solve import solve
+from logitlab.core.wording import quoted
 
 PARAMETERS = [field.name for field in fields(Settings)]
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, listed
+from logitlab.core.errors import InputError
+from logitlab.core.wording import listed
 
 
 class NotNumbersError(InputError, TypeError):

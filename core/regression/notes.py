@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Iterable, Sequence
 
-from logitlab.core.errors import FitWarning, quoted
+from logitlab.core.errors import FitWarning
 from logitlab.core.regression.rows import counted
 from logitlab.core.regression.settings import Settings
 from logitlab.core.regression.solve import Solution
+from logitlab.core.wording import quoted
 
 FEWEST_EVENTS = 10
 FEWEST_EVENTS_PER_TERM = 5

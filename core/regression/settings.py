@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from logitlab.core.errors import InputError, quoted
+from logitlab.core.errors import InputError
+from logitlab.core.wording import quoted
 
 # solver: (most iterations, tolerance). An iteration is one pass over the rows. Newton's tolerance is on the
 # standardised weights; the others' is on the gradient, and looser where the steps are noisy.

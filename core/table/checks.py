@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import quoted
 from logitlab.core.ranking import Ranking
 from logitlab.core.regression.notes import scarcity
 from logitlab.core.table.cohort import Cohort, Description
@@ -21,6 +20,7 @@ from logitlab.core.table.columns import (
     text_of,
 )
 from logitlab.core.table.survey import ColumnFacts
+from logitlab.core.wording import quoted
 
 GIVEAWAY_AUC = 0.99
 RARE_LEVEL_ROWS = 5

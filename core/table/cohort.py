@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, listed, quoted
+from logitlab.core.errors import InputError
 from logitlab.core.regression.settings import require_number
 from logitlab.core.table.columns import (
     Column,
@@ -25,6 +25,7 @@ from logitlab.core.table.columns import (
 )
 from logitlab.core.table.filters import Filter, passing
 from logitlab.core.table.outcome import Outcome
+from logitlab.core.wording import listed, quoted
 
 # A column with this many different numbers is a measurement, however much of it is text such as "<5".
 MANY_NUMBERS = 10

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, quoted
+from logitlab.core.errors import InputError
+from logitlab.core.wording import quoted
 
 # Any mapping of column name to array, which a DataFrame is.
 Table = Any

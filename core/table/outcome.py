@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, listed
+from logitlab.core.errors import InputError
 from logitlab.core.table.columns import Labels, key_of, text_of
+from logitlab.core.wording import listed
 
 YES = {"yes", "y", "true", "t", "positive", "pos", "present"}
 # Beside 2, a 1 is "yes" in some files and "no" in others, so only these make it obvious.

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.errors import InputError, quoted
+from logitlab.core.errors import InputError
 from logitlab.core.regression.logistic import log_odds, sigmoid
 from logitlab.core.regression.settings import require_number
+from logitlab.core.wording import quoted
 
 Coefficients = Mapping[str, float]
 

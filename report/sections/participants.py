@@ -1,8 +1,8 @@
 """The participant flow and the table of characteristics."""
 
-from logitlab.core.errors import listed
 from logitlab.core.table.cohort import Cohort, Description, Flow
 from logitlab.core.table.summary import characteristics
+from logitlab.core.wording import listed
 from logitlab.report import words
 from logitlab.report.blocks import Block, Table, Text
 

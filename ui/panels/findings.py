@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.core.errors import quoted
 from logitlab.core.table.checks import Finding
+from logitlab.core.wording import quoted
 from logitlab.report.blocks import Text
 from logitlab.report.escape import for_markdown
 from logitlab.ui import checking, session

@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from logitlab.core.errors import quoted
 from logitlab.core.table.columns import match
+from logitlab.core.wording import quoted
 from logitlab.report.blocks import Text
 from logitlab.ui.show import show
 from logitlab.ui.uploads import Upload
