@@ -1,0 +1,89 @@
+"""What a fit can find, in words that name the column."""
+
+from collections.abc import Sequence
+
+from logitlab.core.message import NOTE, Message, message
+from logitlab.core.wording import plural, quoted
+
+FEWEST_EVENTS = 10
+FEWEST_EVENTS_PER_TERM = 5
+
+
+def few_events(rows: int, events: int, terms: int) -> Message | None:
+    """A finding if the rarer outcome is too rare for a fit of this many terms, the intercept apart."""
+    rarer = min(events, rows - events)
+    if rarer >= FEWEST_EVENTS and not _are_too_many(terms, rarer):
+        return None
+    return _few_events(rows=int(rows), events=int(events), terms=int(terms))
+
+
+def _are_too_many(terms: int, rarer: int) -> bool:
+    return terms > 1 and rarer < FEWEST_EVENTS_PER_TERM * terms
+
+
+@message("few-events")
+def _few_events(*, rows: int, events: int, terms: int) -> str:
+    rarer = min(events, rows - events)
+    what = "events" if rarer == events else "rows without the event"
+    if _are_too_many(terms, rarer):
+        return (
+            f"Too few {what} for so many terms: {rarer:,} for {terms:,} terms. That is more than the data "
+            "can bear, and the model will fit noise. Use fewer predictors, more rows or an L2 penalty."
+        )
+    return f"Too few {what}: only {rarer:,} in {rows:,} rows. The estimates are very uncertain."
+
+
+@message("constant")
+def constant(*, name: str) -> str:
+    return f"“{name}” is constant, so it was dropped."
+
+
+@message("redundant")
+def redundant(*, name: str, repeats: Sequence[str]) -> str:
+    return f"“{name}” is redundant: it repeats {quoted(repeats)}, so it was dropped. Predictions are unchanged."
+
+
+@message("separation")
+def separation(*, alone: Sequence[str], together: Sequence[str], firth: bool) -> str:
+    causes = filter(None, [quoted(alone), together and f"a combination of {quoted(together)}"])
+    remedy = (
+        "Firth's penalised estimate, which is finite, is given instead."
+        if firth
+        else "The weights grow for as long as descent runs. Newton's method gives Firth's finite estimate."
+    )
+    return (
+        f"Separation: the outcome is predicted perfectly, in some or all rows, by {' and by '.join(causes)}, "
+        f"so no finite optimum exists. {remedy}"
+    )
+
+
+@message("diverged")
+def diverged(*, rate: float, standardized: bool) -> str:
+    remedy = "Lower it" if standardized else "Lower it, or standardise the predictors"
+    return (
+        f"The run diverged: the loss rises instead of settling, because the learning rate "
+        f"({rate:g}) is too high. {remedy}."
+    )
+
+
+@message("not-converged")
+def not_converged(*, iterations: int, solver: str) -> str:
+    remedy = (
+        "Allow more iterations, or look for extreme values in the predictors"
+        if solver == "newton"
+        else "Allow more iterations, raise the learning rate or use Newton's method"
+    )
+    return f"The fit did not converge in {plural(iterations, 'iteration')}. {remedy}."
+
+
+@message("no-covariance")
+def no_covariance() -> str:
+    return "The terms are so nearly redundant that no standard errors can be computed. Use fewer of them."
+
+
+@message("l2", NOTE)
+def l2() -> str:
+    return (
+        "An L2 penalty pulls the coefficients towards zero on purpose, so ordinary standard errors, intervals "
+        "and p-values do not apply, and none are given."
+    )
