@@ -1,0 +1,203 @@
+"""Derived columns. A formula may arrive in a link, so it is parsed against a short list and never run as Python."""
+
+import ast
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.errors import InputError
+from logitlab.core.table.columns import Column, Labels
+from logitlab.core.wording import listed
+
+LONGEST_FORMULA = 500
+MOST_PARTS = 200
+DAYS_IN_A_YEAR = 365.25
+NUMBER, DATE, TEXT = "number", "date", "text"
+
+# ("column", name), ("number", 2.0), ("is", column's name, text), or an operation and its operands.
+Tree = tuple[Any, ...]
+
+SYMBOLS = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Pow: "**",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.And: "and",
+    ast.Or: "or",
+}
+FUNCTIONS = {"log": 1, "sqrt": 1, "exp": 1, "abs": 1, "min": 2, "max": 2, "days": 2, "years": 2}
+OPERATIONS: dict[str, Callable[..., Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "**": np.power,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "and": np.logical_and,
+    "or": np.logical_or,
+    "not": np.logical_not,
+    "log": np.log,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "abs": np.abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "days": lambda start, end: end - start,
+    "years": lambda start, end: (end - start) / DAYS_IN_A_YEAR,
+}
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    tree: Tree
+    columns: dict[str, str]  # each column that it reads, and whether as a NUMBER, a DATE or TEXT
+
+    def values(self, columns: Mapping[str, Column]) -> Array:
+        """NaN where a column that it reads is missing, and where the arithmetic has no finite answer."""
+        with np.errstate(all="ignore"):
+            return _values(self.tree, columns)
+
+    def compared_texts(self) -> Iterator[tuple[str, str]]:
+        return ((node[1], node[2]) for node in _nodes(self.tree) if node[0] == "is")
+
+
+def quote_name(name: str) -> str:
+    """A column's name as a formula must spell it."""
+    try:
+        is_plain = parse_formula(name).tree == ("column", name)
+    except InputError:
+        is_plain = False
+    return name if is_plain else f"`{name}`"
+
+
+@lru_cache(maxsize=256)
+def parse_formula(text: str) -> Formula:
+    if len(text) > LONGEST_FORMULA:
+        raise InputError(f"A formula may have {LONGEST_FORMULA} characters, and this one has {len(text):,}.")
+    parser = _Parser(text)
+    tree = parser.parse()
+    if not parser.columns:
+        raise InputError(f"The formula “{text}” uses no column.")
+    return Formula(text, tree, parser.columns)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.columns: dict[str, str] = {}
+        self.quoted: dict[str, str] = {}
+
+    def parse(self) -> Tree:
+        source = re.sub(r"""`([^`]+)`|"[^"]*"|'[^']*'|\^""", self._as_python, self.text)
+        try:
+            expression = ast.parse(source.strip(), mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            raise self._refusal("it cannot be read. Put a name with spaces or symbols in `backticks`") from None
+        if sum(1 for _ in ast.walk(expression)) > MOST_PARTS:
+            raise self._refusal("it has too many parts. Split it into several columns")
+        return self._tree(expression)
+
+    def _as_python(self, found: re.Match[str]) -> str:
+        if found[0] == "^":
+            return "**"  # as a spreadsheet writes a power
+        if found[1] is None:
+            return found[0].replace("\\", "\\\\")
+        stand_in = f"quoted_column_{len(self.quoted)}_"
+        self.quoted[stand_in] = found[1]
+        return f" {stand_in} "
+
+    def _tree(self, node: ast.expr) -> Tree:
+        match node:
+            case ast.Name():
+                return "column", self._column(node, NUMBER)
+            case ast.Constant(value=int() | float() as number) if abs(number) < 1e100 and math.isfinite(number):
+                return "number", float(number)
+            case ast.UnaryOp(ast.USub(), operand):
+                return "-", ("number", 0.0), self._tree(operand)
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self._tree(operand)
+            case ast.UnaryOp(ast.Not(), operand):
+                return "not", self._tree(operand)
+            case ast.BinOp(left, operator, right) if type(operator) in SYMBOLS:
+                return SYMBOLS[type(operator)], self._tree(left), self._tree(right)
+            case ast.BoolOp(connective, operands):
+                return _chained(SYMBOLS[type(connective)], [self._tree(each) for each in operands])
+            case ast.Compare(first, comparisons, others):
+                pairs = zip(comparisons, [first, *others], others, strict=False)
+                return _chained("and", [self._comparison(*pair) for pair in pairs])
+            case ast.Call(ast.Name(name), arguments, []) if name.lower() in FUNCTIONS:
+                return self._call(name.lower(), arguments)
+        raise self._refusal(f"it may hold only columns, numbers, + - * / **, comparisons and {listed(FUNCTIONS)}")
+
+    def _comparison(self, comparison: ast.cmpop, left: ast.expr, right: ast.expr) -> Tree:
+        symbol = SYMBOLS.get(type(comparison))
+        if symbol is None:
+            raise self._refusal("its comparisons must be <, <=, >, >=, == or !=")
+        for column, other in ((left, right), (right, left)):
+            if isinstance(other, ast.Constant) and isinstance(other.value, str) and symbol in ("==", "!="):
+                is_equal = "is", self._column(column, TEXT), other.value
+                return is_equal if symbol == "==" else ("not", is_equal)
+        return symbol, self._tree(left), self._tree(right)
+
+    def _call(self, name: str, arguments: list[ast.expr]) -> Tree:
+        if len(arguments) != FUNCTIONS[name]:
+            raise self._refusal(f"{name} takes {'one value' if FUNCTIONS[name] == 1 else 'two values'}")
+        if name in ("days", "years"):
+            return name, *(("column", self._column(each, DATE)) for each in arguments)
+        return name, *(self._tree(each) for each in arguments)
+
+    def _column(self, node: ast.expr, role: str) -> str:
+        if not isinstance(node, ast.Name):
+            raise self._refusal(f"it needs the name of a column of {role}s there")
+        name = self.quoted.get(node.id, node.id)
+        if self.columns.setdefault(name, role) != role:
+            raise self._refusal(f"it uses “{name}” both as a {role} and as a {self.columns[name]}")
+        return name
+
+    def _refusal(self, reason: str) -> InputError:
+        return InputError(f"The formula “{self.text}” cannot be used: {reason}.")
+
+
+def _chained(symbol: str, trees: list[Tree]) -> Tree:
+    return trees[0] if len(trees) == 1 else (symbol, _chained(symbol, trees[:-1]), trees[-1])
+
+
+def _nodes(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    for operand in tree[1:]:
+        if isinstance(operand, tuple):
+            yield from _nodes(operand)
+
+
+def _values(tree: Tree, columns: Mapping[str, Any]) -> Array:
+    kind, *operands = tree
+    if kind == "number":
+        return np.array(operands[0])
+    if kind == "column":
+        return columns[operands[0]]
+    if kind == "is":
+        labels: Labels = columns[operands[0]]
+        return np.where(labels.codes < 0, np.nan, labels.is_in([operands[1]]))
+    values = [_values(operand, columns) for operand in operands]
+    result = OPERATIONS[kind](*values)
+    # A comparison would otherwise turn a missing value into a no.
+    return np.where(np.isfinite(result) & ~np.isnan(sum(values)), result, np.nan)
