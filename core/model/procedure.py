@@ -1,0 +1,148 @@
+"""Every choice that goes into a fit, as plain data. `Recipe` adds the means to carry it out."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, Self
+
+from logitlab.core.errors import InputError
+from logitlab.core.model.arguments import READERS, as_json, tidy
+from logitlab.core.regression.settings import Settings, require_number
+from logitlab.core.table.description import Description
+from logitlab.core.wording import quoted
+
+# Each penalty's share of lasso, the rest being ridge.
+PENALTIES = {"lasso": 1.0, "elastic-net": 0.5, "ridge": 0.0}
+SETTINGS = [each.name for each in fields(Settings)]
+MOST_IMPUTATIONS = 1000
+
+
+@dataclass(frozen=True)
+class Procedure(Description):
+    logs: tuple[str, ...] = ()
+    splines: Mapping[str, int] = field(default_factory=dict)  # predictor -> its number of knots
+    interactions: tuple[tuple[str, str], ...] = ()
+    imputations: int = 0
+    penalty: str | None = None
+    strength: str | float = "min"
+    folds: int | tuple[str, ...] = 10
+    refit: bool = False
+    settings: Settings = field(default_factory=Settings)
+
+    @classmethod
+    def of(cls, **arguments: Any) -> Self:
+        """From the arguments of `fit`."""
+        return cls().changed(**arguments)
+
+    def changed(self, **arguments: Any) -> Self:
+        """With some arguments of `fit` set anew. None puts one back to its default."""
+        if unknown := [name for name in arguments if name not in READERS and name not in SETTINGS]:
+            raise InputError(f"There is no argument {quoted(unknown)}.")
+        changes = {
+            name: getattr(BLANK, name) if value is None else tidy(name, value)
+            for name, value in arguments.items()
+            if name in READERS
+        }
+        if settings := {name: value for name, value in arguments.items() if name in SETTINGS}:
+            changes["settings"] = replace(self.settings, **settings)
+        return replace(self, **changes)
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments of `fit` that differ from their defaults, as JSON can hold them. `of` takes them back."""
+        own = {name: as_json(getattr(self, name)) for name in READERS if getattr(self, name) != getattr(BLANK, name)}
+        return own | {name: value for name, value in asdict(self.settings).items() if value != getattr(Settings, name)}
+
+    @property
+    def seed(self) -> int:
+        return self.settings.random_state or 0
+
+    @property
+    def selects(self) -> bool:
+        """Whether the penalty can leave predictors out."""
+        return bool(PENALTIES.get(self.penalty or ""))
+
+    def applicable(self) -> Self:
+        """Without the settings of columns that are not in use, which a draft keeps for when they come back."""
+        predictors = tuple(name for name in self.predictors if name != self.outcome)
+        draft = replace(self, predictors=predictors)
+        in_use = {*draft.columns, *draft.formulas}
+        numbers = [name for name in predictors if name not in self.categories]
+
+        def of_columns(settings: Mapping[str, Any], names: Any = in_use) -> dict[str, Any]:
+            return {name: setting for name, setting in settings.items() if name in names and setting}
+
+        return replace(
+            draft,
+            categories={name: level for name, level in self.categories.items() if name in predictors},
+            rename=of_columns(self.rename, self.categories.keys() & predictors),
+            missing=of_columns(self.missing),
+            derive=of_columns(self.derive),
+            dates=of_columns(self.dates),
+            labels=of_columns(self.labels),
+            units=of_columns(self.units),
+            logs=tuple(name for name in self.logs if name in numbers),
+            splines=of_columns(self.splines, numbers),
+            interactions=tuple(pair for pair in self.interactions if set(pair) <= set(predictors)),
+            refit=self.refit and self.selects,
+            strength=self.strength if self.penalty else BLANK.strength,
+            folds=self.folds if self.penalty else BLANK.folds,
+        )
+
+    def check(self) -> None:
+        """Refuses what cannot be done whole, before any of it is done."""
+        if not self.outcome:
+            raise InputError("Choose the outcome: the column that the model should predict.")
+        if not self.predictors:
+            raise InputError("Choose at least one predictor.")
+        self._check_columns()
+        self._check_method()
+
+    def _check_columns(self) -> None:
+        named = {
+            "categories": self.categories,
+            "splines": self.splines,
+            "rename": self.rename,
+            "logs": self.logs,
+            "interactions": [name for pair in self.interactions for name in pair],
+            "derive": [name for name in self.derive if name not in self.formulas],
+            "missing": [name for name in self.missing if name not in self.columns and name not in self.formulas],
+        }
+        for argument, names in named.items():
+            if unused := [name for name in names if name not in self.predictors]:
+                raise InputError(f"{quoted(unused)} is in {argument} but is not one of the predictors.")
+        if wrong := [name for name, knots in self.splines.items() if not 3 <= knots <= 5]:
+            raise InputError(f"A spline has 3, 4 or 5 knots, but {quoted(wrong)} was given {self.splines[wrong[0]]}.")
+        pairs = [frozenset(pair) for pair in self.interactions]
+        if len(set(pairs)) < len(pairs) or any(len(pair) < 2 for pair in pairs):
+            raise InputError("Each interaction is of two different predictors, and is listed once.")
+
+    def _check_method(self) -> None:
+        settings = self.settings
+        if self.imputations and not 2 <= self.imputations <= MOST_IMPUTATIONS:
+            raise InputError(f"imputations must be 0, or from 2 to {MOST_IMPUTATIONS:,}, not {self.imputations}.")
+        if self.penalty is not None and self.penalty not in PENALTIES:
+            raise InputError(f"There is no penalty “{self.penalty}”. The penalties are {quoted(PENALTIES)}.")
+        if self.strength not in ("min", "1se"):
+            require_number('strength, if not "min" or "1se",', self.strength, 0, above=True)
+        if isinstance(self.folds, int):
+            require_number("folds", self.folds, 2, whole=True)
+        is_descent = settings.solver != "newton"
+        refusals = {
+            "strength and folds tune a penalty, and none is chosen": not self.penalty
+            and (self.strength, self.folds) != (BLANK.strength, BLANK.folds),
+            "refit follows the lasso or the elastic net, which choose predictors": self.refit and not self.selects,
+            "a tuned penalty cannot be added to an L2 penalty or to Firth's": self.penalty
+            and (settings.l2 or settings.firth),
+            "a tuned penalty has its own solver, and standardises the terms": self.penalty
+            and (is_descent or not settings.standardize),
+            "imputation needs Newton's method": self.imputations and is_descent,
+            "imputation treats rows as separate patients, so it cannot be used with clusters": self.imputations
+            and self.cluster,
+            "Firth's intervals treat rows as separate patients, so they cannot be used with clusters": settings.firth
+            and self.cluster,
+        }
+        for reason, applies in refusals.items():
+            if applies:
+                raise InputError(f"That combination is not supported: {reason}.")
+
+
+BLANK = Procedure()
