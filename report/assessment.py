@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import pandas as pd
-
 from logitlab.core import InputError
+from logitlab.core.table.columns import Table
 from logitlab.core.table.survey import ColumnFacts
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.core.validation.internal import Bootstrap
@@ -26,7 +25,7 @@ class Choices:
 @dataclass(frozen=True, eq=False)
 class External:
     name: str
-    table: pd.DataFrame  # with its columns under the model's names
+    table: Table  # with its columns under the model's names
     event: tuple[str, ...] | None
     facts: dict[str, ColumnFacts]
     result: Evaluation
@@ -71,7 +70,7 @@ class Assessment:
 
     @property
     def subgroup_columns(self) -> list[str]:
-        facts = self.external.facts if self.external and self.rows == EXTERNAL else self.study.dataset.facts
+        facts = self.external.facts if self.external and self.rows == EXTERNAL else self.study.facts
         outcome = self.study.model.outcome.name
         return [
             name

@@ -1,65 +1,107 @@
-"""A study: one dataset, one set of settings, the model fitted from them, and whatever is derived from that."""
+"""A study: one table, one recipe, the model fitted from them, and whatever is derived from that."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from logitlab.core import InputError, Model, bootstrap, cross_validate, split
+from logitlab.core import InputError, Model, Recipe, bootstrap, cross_validate, split
 from logitlab.core.arrays import Array
-from logitlab.core.model.fitting import fit_described
 from logitlab.core.model.sample import Sample
 from logitlab.core.regression.history import History, Watcher
-from logitlab.core.regression.settings import Settings
-from logitlab.core.table.cohort import Description
-from logitlab.core.table.columns import as_labels
+from logitlab.core.table.cohort import Cohort, Description, select
+from logitlab.core.table.columns import Table, as_labels, pick_columns
+from logitlab.core.table.filters import Filter
+from logitlab.core.table.survey import ColumnFacts, survey
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.core.validation.internal import Bootstrap
 from logitlab.report.memo import Memo
-from logitlab.ui.checking import cohort_of
-from logitlab.ui.datasets import Dataset
 
 TRAINING, TEST, CROSS_VALIDATED, EXTERNAL = "Training rows", "Test rows", "Cross-validated", "External file"
+
+HoldOut = tuple[str, Any]  # a column, and a rule as in `keep` that names the test rows
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table came from."""
+
+    title: str
+    code: str  # a Python expression for the table
+    caption: str = ""
+    is_simulated: bool = False
+    truth: Mapping[str, float] | None = None  # the coefficients that a simulated outcome was drawn from
+    decisions: Sequence[str] = ()  # what the reader decided about the file, in sentences
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    dataset: Dataset
-    description: Description
-    settings: Settings
-    test_share: float
-    training: pd.DataFrame
-    test: pd.DataFrame
+    source: Source
+    table: Table
+    recipe: Recipe
     model: Model
-    history: History
-    event: tuple[str, ...]
+    training: Table
+    test: Table | None = None
+    test_share: float = 0.0
+    hold_out: HoldOut | None = None
+    accepted: Collection[Any] = ()  # the data checks that the user has waved through
+    history: History = field(default_factory=History)
     memo: Memo = field(default_factory=Memo)
 
     @classmethod
     def run(
-        cls, dataset: Dataset, description: Description, settings: Settings, test_share: float, watch: Watcher
+        cls,
+        source: Source,
+        table: Table,
+        recipe: Recipe,
+        test_share: float = 0.0,
+        hold_out: HoldOut | None = None,
+        accepted: Collection[Any] = (),
+        watch: Watcher | None = None,
     ) -> "Study":
-        seed, latest = settings.random_state or 0, History()
-        # Checked on the whole table first, so that an error counts rows as the file does.
-        event = cohort_of(dataset, description).outcome.event
-        training, test = dataset.memo(
-            "split",
-            lambda: split(dataset.table, test_share, seed) if test_share else (dataset.table, dataset.table[:0]),
-            (test_share, seed),
-        )
+        history = History()
 
-        def keep_history(history: History, done: float) -> None:
-            nonlocal latest
-            latest = history
-            watch(history, done)
+        def keep_history(latest: History, done: float) -> None:
+            nonlocal history
+            history = latest
+            if watch:
+                watch(latest, done)
 
-        description = _narrowed(replace(description, event=event), training) if test_share else description
-        model = fit_described(training, description, settings, keep_history)
-        return cls(dataset, description, settings, test_share, training, test, model, latest, event)
+        training, test, fitted = table, None, recipe
+        if hold_out or test_share:
+            # Checked on the whole table first, so that an error counts rows as the file does.
+            recipe = recipe.changed(event=_select(table, recipe).outcome.event)
+            training, test = _held_out(table, *hold_out) if hold_out else split(table, test_share, recipe.seed)
+            fitted = _narrowed(recipe, training)
+        model = fitted.fit(training, keep_history)
+        share = 0.0 if hold_out else test_share
+        return cls(source, table, recipe, model, training, test, share, hold_out, accepted, history)
+
+    @classmethod
+    def of(cls, model: Model, table: Table) -> "Study":
+        """For a model that was fitted elsewhere, on this table."""
+        predictors = [predictor.name for predictor in model.predictors]
+        recipe = Recipe.of(outcome=model.outcome.name, predictors=predictors, event=model.outcome.event)
+        return cls(Source("the table given", "table"), table, recipe, model, table)
 
     @property
     def seed(self) -> int:
-        return self.settings.random_state or 0
+        return self.recipe.seed
+
+    @property
+    def event(self) -> tuple[str, ...]:
+        """In the whole table, where the model knows only the values in its training rows."""
+        return self.recipe.event or self.model.outcome.event
+
+    @property
+    def cohort(self) -> Cohort:
+        """The rows used, training and test together."""
+        return self.memo("cohort", lambda: _select(self.table, self.recipe))
+
+    @property
+    def facts(self) -> dict[str, ColumnFacts]:
+        return self.memo("facts", lambda: survey(self.table))
 
     @property
     def sample(self) -> Sample:
@@ -85,11 +127,11 @@ class Study:
 
         def compute() -> Evaluation | None:
             try:
-                return Evaluation.of(self.model, self.test, self.event)
+                return None if self.test is None else Evaluation.of(self.model, self.test, self.event)
             except InputError:
                 return None
 
-        return self.memo(TEST, compute) if len(self.test) else None
+        return self.memo(TEST, compute)
 
     def cross_validated(self, folds: int) -> Evaluation:
         return self.memo(CROSS_VALIDATED, lambda: cross_validate(self.model, self.training, folds, self.seed), folds)
@@ -110,12 +152,28 @@ class Study:
         )
 
 
-def _narrowed(description: Description, training: pd.DataFrame) -> Description:
+def _select(table: Table, recipe: Recipe) -> Cohort:
+    return select(table, Description(**{each.name: getattr(recipe, each.name) for each in fields(Description)}))
+
+
+def _held_out(table: Table, column: str, rule: Any) -> tuple[Table, Table]:
+    test_rows = Filter.of(column, rule)
+    is_test = test_rows.passes(pick_columns(table, [column])[0])
+    if is_test.all() or not is_test.any():
+        raise InputError(f"{'Every' if is_test.any() else 'No'} row has {test_rows.statement}: choose other test rows.")
+    return _rows(table, ~is_test), _rows(table, is_test)
+
+
+def _rows(table: Table, chosen: Array) -> Table:
+    return table[chosen] if hasattr(table, "iloc") else {name: np.asarray(table[name])[chosen] for name in table}
+
+
+def _narrowed(recipe: Recipe, training: Table) -> Recipe:
     """Without the rare values that fell wholly in the test rows, which `fit` would take for typing errors."""
 
     def present(name: str, values: Sequence[str]) -> list[str]:
-        levels = as_labels(training[name]).levels
+        levels = as_labels(training[name]).levels if name in training else values
         return [value for value in values if value in levels] or list(values)
 
-    keep = {name: rule if isinstance(rule, Mapping) else present(name, rule) for name, rule in description.keep.items()}
-    return replace(description, event=present(description.outcome, description.event or ()), keep=keep)
+    keep = {name: rule if isinstance(rule, Mapping) else present(name, rule) for name, rule in recipe.keep.items()}
+    return recipe.changed(event=present(recipe.outcome, recipe.event or ()), keep=keep)

@@ -9,6 +9,7 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from logitlab.core import InputError
+from logitlab.core.table.checks import cohort_findings
 from logitlab.core.version import VERSION
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
@@ -19,8 +20,6 @@ from logitlab.report.sections import performance
 from logitlab.report.sections.snippet import snippet
 from logitlab.report.sections.verdict import verdict
 from logitlab.report.study import TRAINING
-from logitlab.ui.checking import all_findings, cohort_of
-from logitlab.ui.datasets import CAPTIONS
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; overflow-wrap: anywhere; }
@@ -55,25 +54,25 @@ def report(assessment: Assessment) -> str:
 
 def contents(assessment: Assessment) -> Iterator[Block]:
     study, corrected = assessment.study, assessment.corrected()
-    model, everyone = study.model, cohort_of(study.dataset, study.description)
-    yield Text(f"Data: {study.dataset.title}. {words.provenance(model)} Logit Lab {VERSION}, {date.today()}.", "note")
-    if study.dataset.is_simulated:
-        yield Text(CAPTIONS[study.dataset.source], "warning")
+    model, everyone = study.model, study.cohort
+    yield Text(f"Data: {study.source.title}. {words.provenance(model)} Logit Lab {VERSION}, {date.today()}.", "note")
+    if study.source.is_simulated:
+        yield Text(study.source.caption, "warning")
     yield from verdict(model, next(iter(assessment.held_out.items()), None), corrected)
     yield from (Text(note, "warning") for note in model.notes)
-    yield from (Text(each.message, "warning") for each in all_findings(study.dataset, study.description) if each.remedy)
+    yield from (Text(each.message, "warning") for each in cohort_findings(study.table, everyone) if each.remedy)
     yield performance.figures_table({TRAINING: study.on_training, **assessment.held_out}, corrected)
 
     yield Text("Participants", "heading")
-    yield cohort.flow_table(everyone.flow, study.description)
+    yield cohort.flow_table(everyone.flow, study.recipe)
     if study.test_share:
         yield Text(
             f"{model.rows_used:,} of the rows used are training rows; the rest were held back as test rows.", "note"
         )
-    yield from cohort.characteristics_table(everyone, study.description)
+    yield from cohort.characteristics_table(everyone, study.recipe)
     if external := assessment.external:
         yield Text(f"The external file, {external.name}:")
-        yield cohort.flow_table(external.result.flow, study.description)
+        yield cohort.flow_table(external.result.flow, study.recipe)
 
     yield Text("The model", "heading")
     yield from about_model.equation(model)
@@ -93,9 +92,9 @@ def contents(assessment: Assessment) -> Iterator[Block]:
     yield from performance.sample_size(model)
 
     yield Text("To reproduce the fit", "heading")
-    settings = asdict(study.settings) | {
-        "max_iter": study.settings.iterations,
-        "tol": study.settings.tol if study.settings.tol == 0 else study.settings.tolerance,
+    settings = asdict(study.recipe.settings) | {
+        "max_iter": study.recipe.settings.iterations,
+        "tol": study.recipe.settings.tol if study.recipe.settings.tol == 0 else study.recipe.settings.tolerance,
     }
     settings |= {"test_share": study.test_share, "resamples": assessment.resamples, "folds": assessment.choices.folds}
     yield Text(
@@ -116,7 +115,7 @@ def _performance(assessment: Assessment) -> Iterator[Block]:
     if column := assessment.subgroup:
         yield Text("Subgroups", "heading")
         yield from performance.subgroups(
-            assessment.subgroups(column), assessment.study.description.labels.get(column) or column, rows
+            assessment.subgroups(column), assessment.study.recipe.labels.get(column) or column, rows
         )
 
 

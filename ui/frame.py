@@ -40,7 +40,7 @@ def flag(study: Study) -> None:
     """Always one element, so that what follows keeps its place on the page when a warning comes or goes."""
     with st.container():
         notes(study.model)
-        if doubts := [each for each in open_findings(study.dataset, session.description()) if each.remedy]:
+        if doubts := [each for each in open_findings(session.dataset(), session.description()) if each.remedy]:
             about = listed([f"“{each.column}”" if each.column else "repeated rows" for each in doubts])
             show(Text(f"This model may mislead: the Data page has open checks on {about}.", "warning"))
         if not study.model.converged:
@@ -49,6 +49,6 @@ def flag(study: Study) -> None:
                     "Fit to convergence",
                     type="primary",
                     on_click=experiment.fit_to_convergence,
-                    args=(study.dataset.source,),
+                    args=(session.dataset().source,),
                 )
                 st.caption("This model has not converged, so it shows no intervals or p-values.")

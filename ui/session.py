@@ -1,18 +1,19 @@
 """What one visitor has: a dataset, a description of the model, and the study derived from them."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
-from logitlab.core import InputError
+from logitlab.core import InputError, Recipe
 from logitlab.core.regression.history import History
 from logitlab.core.regression.settings import Settings
 from logitlab.core.table.cohort import Description
 from logitlab.report.charts.training import loss_curve
 from logitlab.report.memo import Memo
-from logitlab.report.study import Study
+from logitlab.report.study import Source, Study
 from logitlab.ui import datasets, experiment
+from logitlab.ui.checking import cohort_of
 from logitlab.ui.datasets import Dataset
 from logitlab.ui.show import progress
 from logitlab.ui.uploads import Slot
@@ -91,7 +92,13 @@ def study() -> Study:
                 text = f"Training: iteration {round(done, 2):,.10g} of at most {settings.iterations:,}"
                 reporter.update(done / settings.iterations, text, loss_curve(history))
 
-        return memo()("study", lambda: Study.run(*given, watch), given)
+        return memo()("study", lambda: _run(*given, watch), given)
+
+
+def _run(data: Dataset, described: Description, settings: Settings, test_share: float, watch: Any) -> Study:
+    cohort_of(data, described)
+    source = Source(data.title, data.code, datasets.CAPTIONS[data.source], data.is_simulated, data.truth)
+    return Study.run(source, data.table, Recipe.of(**asdict(described), **asdict(settings)), test_share, watch=watch)
 
 
 def _upload_number() -> int:

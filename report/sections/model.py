@@ -1,5 +1,7 @@
 """The fitted model itself: its weights, its equation and its effects."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from logitlab.core import Model, nonlinearity_test, odds_ratios, predictor_tests, profile_intervals
@@ -30,9 +32,9 @@ def weights_table(study: Study) -> list[Block]:
     return [Table(["Term", *columns], list(zip(titles, *columns.values(), strict=True))), Text(note, "note")]
 
 
-def true_coefficients(study: Study) -> dict[str, float] | None:
+def true_coefficients(study: Study) -> Mapping[str, float] | None:
     """Only where the model has exactly the terms that the outcome was drawn from."""
-    truth = study.dataset.truth
+    truth = study.source.truth
     return truth if truth and truth.keys() == set(study.model.terms) else None
 
 

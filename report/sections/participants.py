@@ -1,6 +1,7 @@
 """The participant flow and the table of characteristics."""
 
 from logitlab.core.table.cohort import Cohort, Description, Flow
+from logitlab.core.table.filters import Filter
 from logitlab.core.table.summary import characteristics
 from logitlab.core.wording import listed
 from logitlab.report import words
@@ -15,7 +16,7 @@ def title_of(name: str, description: Description) -> str:
 def flow_table(flow: Flow, description: Description) -> Table:
     rows = [("In the file", flow.in_file)]
     if description.keep:
-        kept = listed([rule.statement for rule in description.filters()])
+        kept = listed([rule.statement for rule in map(Filter.of, description.keep, description.keep.values())])
         rows.append((f"Left out by keeping only {kept}", flow.in_file - flow.eligible))
     rows.append(("Left out for a missing or unusable value", flow.eligible - flow.used))
     rows += [

@@ -1,21 +1,16 @@
 """Python that reproduces a study's fit. Users' text goes in through `repr`, so it is only ever a string."""
 
-from dataclasses import asdict
-
-from logitlab.core.regression.settings import Settings
 from logitlab.report.study import Study
 
 
 def snippet(study: Study) -> str:
-    described = asdict(study.description)
-    outcome, predictors = described.pop("outcome"), described.pop("predictors")
-    arguments = {name: value for name, value in described.items() if value}
-    arguments |= {name: value for name, value in asdict(study.settings).items() if value != getattr(Settings, name)}
+    arguments = study.recipe.arguments()
+    outcome, predictors = arguments.pop("outcome"), arguments.pop("predictors")
     lines = [
         "from logitlab.core import fit, split, synthetic",
         "from logitlab.data import load_cohort, read_table",
         "",
-        f"table = {study.dataset.code}",
+        f"table = {study.source.code}",
         *(
             [f"table, test = split(table, test_share={study.test_share}, seed={study.seed})"]
             if study.test_share

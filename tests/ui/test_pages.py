@@ -121,7 +121,7 @@ def test_a_link_with_bad_settings_falls_back_to_the_defaults():
     study = study_of(
         start("evaluate", rows="9e99", seed="-4", solver="x", overlap="nan", standardise="maybe", data="Your file")
     )
-    assert (len(study.dataset.table), study.seed, study.settings.solver) == (1000, 0, "batch")
+    assert (len(study.table), study.seed, study.recipe.settings.solver) == (1000, 0, "batch")
 
 
 def test_compare_agrees_with_scikit_learn():

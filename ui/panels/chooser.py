@@ -6,7 +6,6 @@ from logitlab.core import InputError, Model
 from logitlab.report import words
 from logitlab.report.blocks import Text
 from logitlab.ui import frame, session
-from logitlab.ui.datasets import CAPTIONS
 from logitlab.ui.shared_models import BUNDLED, CURRENT, FILE, LINKED, RECALIBRATED, bundled, held, hold
 from logitlab.ui.show import error, show
 from logitlab.ui.widgets import mirror
@@ -66,10 +65,10 @@ def choose() -> Model | None:
 def _current() -> Model:
     frame.status()
     study = session.study()
-    if study.dataset.is_simulated:
+    if study.source.is_simulated:
         show(
             Text(
-                f"{CAPTIONS[study.dataset.source]} For real risks, choose a bundled model or train on real data.",
+                f"{study.source.caption} For real risks, choose a bundled model or train on real data.",
                 "note",
             )
         )

@@ -83,7 +83,7 @@ def _results(study: Study, external: External) -> None:
     with left:
         show(performance.figures_table({EXTERNAL: external.result}))
     with right:
-        show(cohort.flow_table(external.result.flow, study.description))
+        show(cohort.flow_table(external.result.flow, study.recipe))
     show(*(Text(f"Left out: {reason}.", "warning") for reason in external.result.refusals))
     st.caption("The other tabs now show this file. If its risks are too high, low or extreme, recalibrate:")
     with st.container(horizontal=True):

@@ -100,7 +100,7 @@ def subgroups(assessment: Assessment) -> None:
     if (column := assessment.subgroup) is None:
         show(Text("These data have no category column to make subgroups from."))
         return
-    labels = assessment.study.description.labels
+    labels = assessment.study.recipe.labels
     store = partial(setattr, assessment.choices, "subgroup")
     mirror(
         st.selectbox,
