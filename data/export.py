@@ -1,6 +1,7 @@
 """The one way a table leaves the app: CSV in which no cell runs as a formula."""
 
 import codecs
+from collections.abc import Iterator
 
 import pandas as pd
 import pyarrow as pa
@@ -15,20 +16,25 @@ NEEDS_QUOTES = '"\r\n\t,;'
 ROWS_PER_BATCH = 100_000
 
 
-def to_csv(table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
-    """UTF-8 with the byte-order mark that Excel needs. Missing values are blank."""
+def to_csv(table: pd.DataFrame, separator: str = ",", decimal: str = ".", above: pd.DataFrame | None = None) -> bytes:
+    """UTF-8 with the byte-order mark that Excel needs. Missing values are blank. `above` precedes the header."""
     if table.columns.empty:
         return codecs.BOM_UTF8
     names = _text_cells(pd.Series(table.columns.map(str)), separator).to_pylist()
-    parts = [codecs.BOM_UTF8 + separator.join(names).encode()]
+    title = [] if above is None else _lines(above, separator, decimal)
+    first, *rest = [*title, separator.join(names).encode(), *_lines(table, separator, decimal), b""]
+    return b"\r\n".join([codecs.BOM_UTF8 + first, *rest])
+
+
+def _lines(table: pd.DataFrame, separator: str, decimal: str) -> Iterator[pa.Buffer]:
+    """The rows as text, many to a buffer."""
     for start in range(0, len(table), ROWS_PER_BATCH):
         batch = table.iloc[start : start + ROWS_PER_BATCH]
         columns = [_cells(values, separator, decimal) for _, values in batch.items()]
         lines = pc.binary_join_element_wise(*columns, separator, null_handling="replace")
         if len(columns) == 1:
             lines = pc.if_else(pc.equal(lines, ""), '""', lines)  # readers skip an empty line
-        parts.append(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\r\n")[0].as_buffer())
-    return b"\r\n".join([*parts, b""])
+        yield pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\r\n")[0].as_buffer()
 
 
 def _cells(values: pd.Series, separator: str, decimal: str) -> pa.Array:

@@ -15,6 +15,7 @@ import pyarrow.csv
 
 from logitlab.data.reader.grid import Grid, grid_from_rows
 from logitlab.data.reader.limits import check_columns
+from logitlab.data.reader.log import Log
 from logitlab.data.reader.numerals import is_number
 from logitlab.data.reader.options import FileError, ReadOptions
 
@@ -25,8 +26,10 @@ CANDIDATES = "\t;|,"  # the first wins a tie, since a comma may be a decimal mar
 UNCLOSED_QUOTE = 'A quotation mark (") in row {:,} opens a cell that swallows the rows below it. Remove or close it.'
 
 
-def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
+def read_delimited(content: bytes, options: ReadOptions, every_row: bool, log: Log) -> tuple[Grid, ReadOptions]:
     utf8, encoding = _to_utf8(content, options.encoding or _detect_encoding(content))
+    if not encoding.startswith("utf"):
+        log.tell(f"The text is read as {encoding}. If letters look wrong, choose the encoding.")
     sample = utf8[:SAMPLE_BYTES].decode(errors="ignore")
     if re.match(r"\s*(<[?!]|<html|<table|\{\\rtf|\{\s*\"|\[\s*[{[])", sample, re.IGNORECASE):
         raise FileError("This is a web page, XML, JSON or RTF, not a table. Save it as CSV or .xlsx.")
@@ -34,7 +37,8 @@ def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOpti
     spaced = separator == " " or f'{separator} "' in sample
     quoted = b'"' in utf8
     grid = None if spaced else _parse_rectangle(utf8, separator, quoted)
-    if grid is None:
+    # Arrow reads an empty line as a row of empty cells, which would pass for a patient with no values.
+    if grid is None or (every_row and len(grid.columns) > 1 and re.search(rb"\n[\r\n]|\r\r", utf8)):
         grid = grid_from_rows(_records(utf8, separator, spaced))
     if quoted:
         _check_quotes(grid, separator)

@@ -27,6 +27,9 @@ class Grid:
     stored_numbers: list[pa.Array] | None = None
     # In comma-separated text, whether a surplus cell could be the half of an unquoted 12,5.
     may_split_numbers: bool = False
+    first_column: int = 0  # in a workbook, how many empty columns stand to the left
+    merged: Sequence[tuple[int, int, int]] = ()  # cells merged downwards: (column, first row, last row)
+    hidden_rows: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(self.row_numbers)

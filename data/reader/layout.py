@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from logitlab.data.reader.footer import find_footer
 from logitlab.data.reader.grid import Grid, is_blank, trim
 from logitlab.data.reader.header import Head, Row
+from logitlab.data.reader.log import Log
 from logitlab.data.reader.options import FileError, ReadOptions
 
 
@@ -17,19 +18,22 @@ from logitlab.data.reader.options import FileError, ReadOptions
 class Layout:
     names: list[str]
     body: Grid
-    units: dict[str, str]
     options: ReadOptions
-    decisions: list[str]
+    positions: Sequence[int]  # of the table's columns in the grid
+    units: dict[str, str] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    has_row_names: bool = False
 
 
-def find_layout(grid: Grid, options: ReadOptions) -> Layout:
-    blank_row = [""] * len(grid.columns)
-    grid = grid.without(blank_row)
+def find_layout(whole: Grid, options: ReadOptions, every_row: bool, log: Log) -> Layout:
+    blank_row = [""] * len(whole.columns)
+    grid = whole.without(blank_row)
     if not len(grid):
         if options.sheet is not None:
             raise FileError(f'The sheet "{options.sheet}" is empty.', "sheet")
         raise FileError("The file is empty.")
-    decisions: list[str] = []
+    decisions = log.decisions
+    filled_rows = grid.row_numbers
     grid, header_row = _from_header(grid, options, decisions)
     head = Head(grid, options.missing_texts)
     has_units = head.holds_units(1) and header_row > 0 if options.units_row is None else options.units_row
@@ -52,27 +56,30 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     _tell(decisions, notes, "Left out {}: notes under the table.")
     body = body[: len(body) - len(notes) - len(totals)]
 
+    row_names = False
     if grid.lengths is not None:
         width = int(grid.lengths[0] if header_row else np.median(grid.lengths))
-        if header_row and _has_row_names(body, width):
+        if row_names := bool(header_row) and _has_row_names(body, width):
             header, units = (("", *row[:-1]) for row in (header, units))
             width += 1
             decisions.append("The header is one cell short, so the first column is read as row names.")
         _check_lengths(body, width, header, decisions)
 
+    if every_row and len(whole) > len(filled_rows):
+        body = _with_blank_rows(body, whole, filled_rows)
     kept = [position for position, cells in enumerate(body.columns) if header[position] or not is_blank(cells)]
     names = _unique_names([header[position] for position in kept], decisions if header_row else [])
-    return Layout(
-        names,
-        body.select(kept),
-        {
-            name: units[position]
-            for name, position in zip(names, kept, strict=True)
-            if units[position] not in head.missing
-        },
-        replace(options, header_row=header_row, units_row=has_units, totals_row=bool(totals)),
-        decisions,
-    )
+    options = replace(options, header_row=header_row, units_row=has_units, totals_row=bool(totals))
+    named = {name: units[at] for name, at in zip(names, kept, strict=True) if units[at] not in head.missing}
+    return Layout(names, body.select(kept), options, kept, named, has_row_names=row_names)
+
+
+def _with_blank_rows(body: Grid, whole: Grid, filled_rows: np.ndarray) -> Grid:
+    """The body with the empty rows among its patients, and those after them if nothing else follows."""
+    rows, first, last = whole.row_numbers, body.row_numbers[0], body.row_numbers[-1]
+    above = filled_rows[filled_rows < first].max(initial=0)
+    within = (rows > above) & ((rows < last) | (last == filled_rows[-1]))
+    return whole[np.isin(rows, body.row_numbers) | (within & ~np.isin(rows, filled_rows))]
 
 
 def _from_header(grid: Grid, options: ReadOptions, decisions: list[str]) -> tuple[Grid, int]:

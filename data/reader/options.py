@@ -51,6 +51,13 @@ class ReadOptions:
     totals_row: bool | None = None
     missing: tuple[str, ...] | None = None
     merge_labels: bool = True
+    group_row: bool | None = None  # whether the row above the header completes its names
+    drop_notes: bool | None = None  # notes under the table, and repeats of the header
+    drop_hidden: bool | None = None
+    fill_merged: bool = True
+    units_in_cells: bool = True
+    value_labels: bool = True
+    missing_codes: bool | None = None  # values that a statistical file declares or labels as missing
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

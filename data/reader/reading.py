@@ -2,21 +2,20 @@
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, BinaryIO
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from logitlab.data.reader.columns import Column, Stray, survey, text_series
-from logitlab.data.reader.delimited import read_delimited
-from logitlab.data.reader.layout import Layout, find_layout
-from logitlab.data.reader.limits import MAX_BYTES, check_bytes
+from logitlab.data.reader.log import Question
+from logitlab.data.reader.number_formats import as_shown
+from logitlab.data.reader.opening import OpenFile, Source, content_of, open_file
 from logitlab.data.reader.options import FileError, ReadOptions
-from logitlab.data.reader.workbook import is_workbook, read_workbook
 
-Source = str | Path | bytes | BinaryIO
 AUTOMATIC = ReadOptions()
 
 
@@ -30,11 +29,50 @@ class Reading:
     decisions: tuple[str, ...]
     units: dict[str, str]
     strays: dict[str, Stray]
+    labels: dict[str, str] = field(default_factory=dict)  # what the file says each column is
+    warnings: tuple[str, ...] = ()  # the decisions that removed rows or changed numbers on a guess, or are in doubt
+    questions: tuple[Question, ...] = ()
+    row_numbers: NDArray[np.int64] | None = None  # of the table's rows, as a spreadsheet shows them
 
 
-def read_file(source: Source, options: ReadOptions = AUTOMATIC) -> Reading:
-    """Read delimited text or a workbook, from a path or from bytes."""
-    layout, sheets = _open(source, options)
+def read_file(source: Source, options: ReadOptions = AUTOMATIC, *, every_row: bool = False) -> Reading:
+    """Read text, a workbook or a statistical file. With `every_row`, rows without any value stay in the table."""
+    file = open_file(content_of(source), options, every_row)
+    layout, log = file.layout, file.log
+    columns, decimal, values = typed_columns(file)
+    return Reading(
+        table=pd.DataFrame(dict(zip(layout.names, values, strict=True)), copy=False),
+        options=replace(layout.options, decimal=decimal, missing=options.missing_texts),
+        sheets=file.sheets,
+        decisions=tuple(log.decisions),
+        units=layout.units,
+        strays={column.name: column.stray for column in columns if column.stray},
+        labels=layout.labels,
+        warnings=tuple(log.warnings),
+        questions=tuple(log.questions),
+        row_numbers=layout.body.row_numbers,
+    )
+
+
+def read_table(source: Source, **options: Any) -> pd.DataFrame:
+    """The table in a file. Takes the fields of ReadOptions, and warns of guesses and of text among numbers."""
+    reading = read_file(source, ReadOptions(**options))
+    for text in (*reading.warnings, *(stray.message for stray in reading.strays.values())):
+        warnings.warn(text, stacklevel=2)
+    return reading.table
+
+
+def read_cells(source: Source, options: ReadOptions = AUTOMATIC, *, every_row: bool = False) -> pd.DataFrame:
+    """The rows and columns of `read_file`, with every cell as the text that the user sees."""
+    content = content_of(source)
+    layout = open_file(content, replace(options, missing_codes=False), every_row).layout
+    columns = (text_series(cells.cast(pa.string()).fill_null("")) for cells in as_shown(content, layout))
+    return pd.DataFrame(dict(zip(layout.names, columns, strict=True)))
+
+
+def typed_columns(file: OpenFile) -> tuple[list[Column], str | None, list[pd.Series]]:
+    """The surveyed columns, the file's decimal mark if it has just one, and the columns' values."""
+    layout = file.layout
     body, options = layout.body, layout.options
 
     def survey_column(name: str, cells: pa.ChunkedArray, stored: pa.Array | None) -> Column:
@@ -51,58 +89,8 @@ def read_file(source: Source, options: ReadOptions = AUTOMATIC) -> Reading:
 
     used = proven | {mark for column, mark in zip(columns, marks, strict=True) if column.undecided}
     decimal = options.decimal or (None if len(used) > 1 else next(iter(used), "."))
-    decisions = [f'Read the sheet "{options.sheet}", one of {len(sheets)}.'] if len(sheets) > 1 else []
-    if options.encoding and not options.encoding.startswith("utf"):
-        decisions.append(f"The text is read as {options.encoding}. If letters look wrong, choose the encoding.")
-    decisions += layout.decisions + _value_decisions(columns, marks, decimal)
-    return Reading(
-        table=pd.DataFrame(dict(zip(layout.names, values, strict=True)), copy=False),
-        options=replace(options, decimal=decimal, missing=options.missing_texts),
-        sheets=sheets,
-        decisions=tuple(decisions),
-        units=layout.units,
-        strays={column.name: column.stray for column in columns if column.stray},
-    )
-
-
-def read_table(source: Source, **options: Any) -> pd.DataFrame:
-    """The table in a file. Takes the fields of ReadOptions, and warns of text in a column of numbers."""
-    reading = read_file(source, ReadOptions(**options))
-    for stray in reading.strays.values():
-        warnings.warn(stray.message, stacklevel=2)
-    return reading.table
-
-
-def read_cells(source: Source, options: ReadOptions = AUTOMATIC) -> pd.DataFrame:
-    """The rows and columns of `read_file`, with every cell as the text that the file holds."""
-    layout, _ = _open(source, options)
-    return pd.DataFrame(dict(zip(layout.names, map(text_series, layout.body.columns), strict=True)))
-
-
-def _open(source: Source, options: ReadOptions) -> tuple[Layout, tuple[str, ...]]:
-    content = _content(source)
-    sheets: tuple[str, ...] = ()
-    if is_workbook(content):
-        grid, options, sheets = read_workbook(content, options)
-    else:
-        grid, options = read_delimited(content, options)
-    return find_layout(grid, options), sheets
-
-
-def _content(source: Source) -> bytes:
-    if isinstance(source, str | Path):
-        try:
-            check_bytes(Path(source).stat().st_size)
-            with Path(source).open("rb") as file:
-                source = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise FileError(f"The file cannot be opened: {error.strerror}.") from None
-    elif hasattr(source, "read"):
-        source = source.read(MAX_BYTES + 1)
-    check_bytes(len(source))
-    if not source:
-        raise FileError("The file is empty.")
-    return bytes(source)
+    file.log.decisions += _value_decisions(columns, marks, decimal)
+    return columns, decimal, values
 
 
 def _decimal_mark(column: Column, proven: set[str], options: ReadOptions) -> str:

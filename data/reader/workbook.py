@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from logitlab.data.reader.grid import Grid, grid_from_rows
+from logitlab.data.reader.log import Log
 from logitlab.data.reader.options import FileError, ReadOptions
-from logitlab.data.reader.workbook_size import check_archive
+from logitlab.data.reader.workbook_size import ZIP_SIGNATURE, check_archive
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -24,12 +24,14 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE))
 
 
-def read_workbook(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
+def read_workbook(content: bytes, options: ReadOptions, log: Log) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     """The grid of one sheet, the options with that sheet filled in, and the names of all sheets."""
     with _opened(content) as (book, names):
         if options.sheet is not None and options.sheet not in names:
             raise FileError(f'There is no sheet "{options.sheet}". Choose from: {", ".join(names)}.', "sheet")
         sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names), load_merged_cells=False)
+        if len(names) > 1:
+            log.tell(f'Read the sheet "{sheet.name}", one of {len(names)}.')
         return _sheet_grid(sheet), replace(options, sheet=sheet.name, encoding=None, separator=None), names
 
 
@@ -87,7 +89,8 @@ def _sheet_grid(sheet: "CalamineSheet") -> Grid:
         return cells
 
     grid = grid_from_rows(map(texts, sheet.iter_rows(preserve_errors=True)))
-    return replace(grid, lengths=None, stored_numbers=[pa.array(seen, pa.string()) for seen in fractions])
+    stored = [pa.array(seen, pa.string()) for seen in fractions]
+    return replace(grid, lengths=None, stored_numbers=stored, first_column=sheet.start[1])
 
 
 def _text(value: object) -> str:

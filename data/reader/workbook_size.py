@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator
 from logitlab.data.reader.limits import MAX_UNPACKED_BYTES, MEGABYTE, check_rectangle
 from logitlab.data.reader.options import FileError
 
+ZIP_SIGNATURE = b"PK\x03\x04"
 # A cell that closes itself has only formatting, and takes no room.
 XLSX_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
+XLSX_MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)""")
 ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>")
 ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["']([0-9]+)""")
 
@@ -27,6 +29,20 @@ def check_archive(content: bytes) -> None:
         for member in members:
             check = _check_ods if member.filename == "content.xml" else _check_xlsx
             check(_blocks(archive, member))
+
+
+def count_cells(content: bytes) -> int:
+    """How many cells an .xlsx workbook lists in all its sheets, with those that are only formatted or merged."""
+    if not content.startswith(ZIP_SIGNATURE):
+        return 0
+    count = 0
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for member in archive.infolist():
+            for block in _blocks(archive, member):
+                count += block.count(b"<c ") + block.count(b":c ")
+                for left, top, right, bottom in XLSX_MERGE.findall(block):
+                    count += (_column_number(right) - _column_number(left) + 1) * (int(bottom) - int(top) + 1)
+    return count
 
 
 def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:

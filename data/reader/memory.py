@@ -1,0 +1,57 @@
+"""Refuse a file that the server's memory cannot hold, before it is parsed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from logitlab.data.reader.limits import MEGABYTE
+from logitlab.data.reader.options import FileError
+
+BYTES_PER_CELL = 60  # through a whole analysis: the table, the design matrix, resamples and charts
+COPIES_OF_TEXT = 3  # as UTF-8, as cells, and in the table
+ALWAYS_FITS = 16 * MEGABYTE
+OWN_CGROUPS = Path("/proc/self/cgroup")
+CGROUP_ROOT = Path("/sys/fs/cgroup")
+# By controller, which is unnamed in version 2: the limit, the usage, and the part of that which can be dropped.
+CGROUP_FILES = {
+    "": ("memory.max", "memory.current", "inactive_file"),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+}
+
+
+def memory_needed(cells: int, text_bytes: int) -> int:
+    return BYTES_PER_CELL * cells + COPIES_OF_TEXT * text_bytes
+
+
+def fits(needed: int) -> bool:
+    return needed <= ALWAYS_FITS or needed <= free_memory()
+
+
+def check_memory(needed: int, remedy: str = "Keep only the rows and columns you need.") -> None:
+    if not fits(needed):
+        raise FileError(
+            f"This file needs about {needed // MEGABYTE:,} MB of memory, and {free_memory() // MEGABYTE:,} MB "
+            f"is free on the computer that runs Logit Lab. {remedy}"
+        )
+
+
+def free_memory() -> int:
+    """Bytes that this process can still take. In a container, the machine's free memory overstates it."""
+    import psutil
+
+    return max(min([psutil.virtual_memory().available, *_room_in_cgroups()]), 0)
+
+
+def _room_in_cgroups() -> Iterator[int]:
+    for line in OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else ():
+        _, controller, group = line.split(":", 2)
+        if controller not in CGROUP_FILES:
+            continue
+        limit, usage, cache = CGROUP_FILES[controller]
+        own = Path(group.lstrip("/"))
+        for level in (own, *own.parents):
+            folder = CGROUP_ROOT / controller / level
+            with suppress(OSError, ValueError):  # a level with no limit, or one that a container hides
+                room = int((folder / limit).read_text()) - int((folder / usage).read_text())
+                counters = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                yield room + int(counters.get(cache, 0))
