@@ -14,8 +14,17 @@ from numpy.typing import NDArray
 
 from logitlab.data.reader.grid import trim
 from logitlab.data.reader.labels import merge_labels
-from logitlab.data.reader.numerals import OTHER_MARK, PATTERNS, is_number, matches, plain, possible_marks, to_ascii
-from logitlab.data.reader.options import DASHES, ReadOptions
+from logitlab.data.reader.numerals import (
+    OTHER_MARK,
+    PATTERNS,
+    is_number,
+    matches,
+    plain,
+    possible_marks,
+    rough_value,
+    to_ascii,
+)
+from logitlab.data.reader.options import DASHES, MISSING_TEXTS, ReadOptions
 
 STRAYS_SHOWN = 5
 EXACT_INTEGERS = 2**53
@@ -55,8 +64,22 @@ def text_series(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
 def survey(
     name: str, cells: pa.ChunkedArray, stored: pa.Array | None, rows: NDArray[np.int64], options: ReadOptions
 ) -> Column:
+    if not pa.types.is_string(cells.type):
+        return _typed(name, cells, options)
     simple = _plain_numbers(name, cells, options) if stored is None or not len(stored) else None
     return simple or GeneralColumn(name, cells, stored, rows, options)
+
+
+def _typed(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> Column:
+    """A statistical file's numbers or value labels, which leave nothing to work out."""
+    if pa.types.is_dictionary(cells.type):
+        labels = cells.cast(pa.string())
+        chosen = pa.array(set(options.missing_texts) - set(MISSING_TEXTS), pa.string())
+        return Column(name, text_series(pc.if_else(pc.is_in(labels, chosen), None, labels)))
+    values = cells.to_numpy()
+    seen = [text for text in options.missing_texts if is_number(text) and rough_value(text) in values]
+    absent = np.isin(values, [rough_value(text) for text in seen])
+    return Column(name, _number_series(np.where(absent, np.nan, values)), missing_seen=seen)
 
 
 def _plain_numbers(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> Column | None:

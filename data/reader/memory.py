@@ -10,6 +10,7 @@ from logitlab.data.reader.options import FileError
 BYTES_PER_CELL = 60  # through a whole analysis: the table, the design matrix, resamples and charts
 COPIES_OF_TEXT = 3  # as UTF-8, as cells, and in the table
 ALWAYS_FITS = 16 * MEGABYTE
+KEEP_LESS = "Keep only the rows and columns you need."
 OWN_CGROUPS = Path("/proc/self/cgroup")
 CGROUP_ROOT = Path("/sys/fs/cgroup")
 # By controller, which is unnamed in version 2: the limit, the usage, and the part of that which can be dropped.
@@ -27,12 +28,16 @@ def fits(needed: int) -> bool:
     return needed <= ALWAYS_FITS or needed <= free_memory()
 
 
-def check_memory(needed: int, remedy: str = "Keep only the rows and columns you need.") -> None:
+def check_memory(needed: int, remedy: str = KEEP_LESS) -> None:
     if not fits(needed):
-        raise FileError(
-            f"This file needs about {needed // MEGABYTE:,} MB of memory, and {free_memory() // MEGABYTE:,} MB "
-            f"is free on the computer that runs Logit Lab. {remedy}"
-        )
+        raise too_little_memory(needed, remedy)
+
+
+def too_little_memory(needed: int, remedy: str = KEEP_LESS) -> FileError:
+    return FileError(
+        f"This file needs about {needed // MEGABYTE:,} MB of memory, and {free_memory() // MEGABYTE:,} MB "
+        f"is free on the computer that runs Logit Lab. {remedy}"
+    )
 
 
 def free_memory() -> int:

@@ -10,6 +10,7 @@ from logitlab.data.reader.layout import Layout, find_layout
 from logitlab.data.reader.limits import MAX_BYTES, check_bytes
 from logitlab.data.reader.log import Log
 from logitlab.data.reader.options import FileError, ReadOptions
+from logitlab.data.reader.statistical import read_statistical, statistical_kind
 from logitlab.data.reader.workbook import is_workbook, read_workbook
 
 Source = str | Path | bytes | BinaryIO
@@ -26,6 +27,9 @@ class OpenFile:
 
 def open_file(content: bytes, options: ReadOptions, every_row: bool) -> OpenFile:
     log = Log()
+    if kind := statistical_kind(content):
+        layout = read_statistical(content, kind, options, log)
+        return OpenFile(layout.body, layout, log)
     sheets: tuple[str, ...] = ()
     if is_workbook(content):
         grid, options, sheets = read_workbook(content, options, log)

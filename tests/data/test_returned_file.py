@@ -30,7 +30,7 @@ def test_title_units_totals_separator_and_decimal_mark_come_back():
         "Clinic;;;;",
         "id;bmi;Risk;risk_2;note",
         ";kg/m2;;;",
-        "P1;\"22,5\";3;0,5;'=1",
+        'P1;"22,5";3;0,5;\'=1',
         'P2;"30,5";4;0,25;',
         'P3;"20,5";5;1;',
         'Total;"73,5";12;;',

@@ -1,0 +1,146 @@
+"""SPSS, Stata and SAS files, whose columns come already named and typed."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from logitlab.data.reader.grid import Grid
+from logitlab.data.reader.layout import Layout
+from logitlab.data.reader.limits import MAX_CELLS, MAX_COLUMNS, check_columns
+from logitlab.data.reader.log import Log
+from logitlab.data.reader.memory import free_memory, too_little_memory
+from logitlab.data.reader.options import FileError, ReadOptions
+
+SIGNATURES = {
+    "sav": re.compile(rb"\$FL[23]"),
+    "dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+    "xport": re.compile(rb"HEADER RECORD\*{7}LIB"),
+    "sas7bdat": re.compile(rb"\0{12}\xc2\xea\x81\x60"),
+}
+PROGRAMS = {"sav": "an SPSS", "dta": "a Stata", "xport": "a SAS transport", "sas7bdat": "a SAS"}
+PARSER = Path(__file__).with_name("statistical_parser.py")
+PARSER_SECONDS = 120
+BYTES_PER_PARSED_CELL = 80  # pyreadstat holds a Python object for each
+XPORT_RECORD = 80
+CODE_DIGITS = re.compile("9+[5-9]|9|7+|8+")
+
+
+def statistical_kind(content: bytes) -> str | None:
+    return next((kind for kind, signature in SIGNATURES.items() if signature.match(content)), None)
+
+
+def read_statistical(content: bytes, kind: str, options: ReadOptions, log: Log) -> Layout:
+    table, about = _parse(content, kind)
+    columns = []
+    for name, cells in zip(table.column_names, table.columns, strict=True):
+        labels = dict(about["value_labels"].get(name, ()))
+        if options.missing_codes is not False:
+            cells = _without_declared(name, cells, about["missing_ranges"].get(name, ()), log)
+        if labels and options.value_labels:
+            cells = _labelled(name, cells, labels, options, log)
+        columns.append(cells)
+    body = Grid(columns, np.arange(len(table)) + 2)  # numbered as in a sheet, under a row of names
+    options = replace(options, sheet=None, encoding=None, separator=None, header_row=1)
+    labels = {name: label for name, label in about["labels"].items() if label and label != name}
+    return Layout(table.column_names, body, options, range(len(columns)), labels=labels)
+
+
+def _parse(content: bytes, kind: str) -> tuple[pa.Table, dict[str, Any]]:
+    damaged = FileError(
+        f"The file cannot be opened as {PROGRAMS[kind]} file: it is incomplete or damaged. "
+        "Save it again, or export it as CSV."
+    )
+    if kind == "xport" and len(content) % XPORT_RECORD:
+        raise damaged
+    max_cells = min(MAX_CELLS, max(free_memory() - 2 * len(content), 0) // BYTES_PER_PARSED_CELL)
+    command = [sys.executable, "-P", str(PARSER), kind, str(MAX_COLUMNS), str(max_cells)]
+    try:
+        parsed = subprocess.run(command, input=content, capture_output=True, timeout=PARSER_SECONDS, check=True)
+        table = pa.ipc.open_stream(parsed.stdout).read_all()
+        table.validate(full=True)
+    except (subprocess.SubprocessError, pa.ArrowInvalid):
+        raise damaged from None
+    about = json.loads(table.schema.metadata[b"about"])
+    rows, columns = about["shape"]
+    check_columns(columns)
+    if rows * columns > MAX_CELLS:
+        raise FileError(
+            f"The file has {rows:,} rows and {columns:,} columns; the limit is {MAX_CELLS:,} cells. "
+            "Keep only the rows and columns you need."
+        )
+    if rows and not len(table):
+        raise too_little_memory(BYTES_PER_PARSED_CELL * rows * columns + 2 * len(content))
+    if not rows:
+        raise FileError("The file has column names but no rows of data.")
+    return table, about
+
+
+def _without_declared(name: str, cells: pa.ChunkedArray, ranges: list[dict[str, Any]], log: Log) -> pa.ChunkedArray:
+    """Without the values that SPSS calls user-missing. Those of Stata and SAS, such as .a, are blank already."""
+    if not ranges:
+        return cells
+    codes = [
+        value
+        for value in cells.unique().to_pylist()
+        if any(type(value) is type(each["lo"]) and each["lo"] <= value <= each["hi"] for each in ranges)
+    ]
+    if codes:
+        log.tell(f'In "{name}", the file declares as missing: {", ".join(map(_text, sorted(codes)[:5]))}.')
+    return _without(cells, codes)
+
+
+def _labelled(name: str, cells: pa.ChunkedArray, labels: dict, options: ReadOptions, log: Log) -> pa.ChunkedArray:
+    """Levels if most values have a label. Otherwise a measurement, whose labels may mark missing codes."""
+    values = [value for value in cells.unique().to_pylist() if value not in (None, "")]
+    unlabelled = [value for value in values if value not in labels]
+    if pa.types.is_string(cells.type):
+        return _levels(cells, values, labels)
+    codes = [value for value in values if value in labels and _is_missing_code(value, labels[value], unlabelled)]
+    if len(values) - len(codes) > 2 * len(unlabelled):
+        return _levels(cells, values, labels)
+    if not codes or options.missing_codes is False:
+        return cells
+    listed = ", ".join(f'{_text(code)} ("{labels[code]}")' for code in sorted(codes))
+    text = f'In "{name}", labelled codes apart from the other values are read as missing: {listed}.'
+    if options.missing_codes:
+        log.tell(text)
+    else:
+        log.ask(text, "missing_codes", False, "Keep all missing codes as values")
+    return _without(cells, codes)
+
+
+def _is_missing_code(value: float, label: str, measured: list[float]) -> bool:
+    """Such as -1 or 999, outside what was measured. A label that repeats the number, "99 or older", is a value."""
+    if not measured or _text(value) in label:
+        return False
+    return value < 0 <= min(measured) or (abs(value) > max(map(abs, measured)) + 1 and _looks_like_code(value))
+
+
+def _looks_like_code(value: float) -> bool:
+    return bool(CODE_DIGITS.fullmatch(_text(abs(value)).replace(".", "")))
+
+
+def _levels(cells: pa.ChunkedArray, values: list, labels: dict) -> pa.ChunkedArray:
+    uses = Counter(label.strip() for label in labels.values())
+    names = [labels.get(value, "").strip() or _text(value) for value in values]
+    names = [f"{name} ({_text(value)})" if uses[name] > 1 else name for name, value in zip(names, values, strict=True)]
+    indices = pc.index_in(cells, pa.array(values, cells.type)).combine_chunks()
+    return pa.chunked_array([pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()))])
+
+
+def _without(cells: pa.ChunkedArray, codes: list) -> pa.ChunkedArray:
+    blank = "" if pa.types.is_string(cells.type) else None
+    return pc.if_else(pc.is_in(cells, pa.array(codes, cells.type)), blank, cells)
+
+
+def _text(value: float | str) -> str:
+    return value if isinstance(value, str) else str(value).removesuffix(".0")
