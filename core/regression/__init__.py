@@ -7,6 +7,7 @@ from logitlab.core.regression.history import History, Watcher
 from logitlab.core.regression.likelihood import Likelihood
 from logitlab.core.regression.logistic import cross_entropy, log_odds, null_loss, sigmoid
 from logitlab.core.regression.offset import intercept_shift
+from logitlab.core.regression.penalties import PenalisedFit, Tuning, penalised_fit
 from logitlab.core.regression.settings import SOLVER_DEFAULTS, Settings, require_number
 
 __all__ = [
@@ -14,14 +15,17 @@ __all__ = [
     "History",
     "Likelihood",
     "LogisticRegression",
+    "PenalisedFit",
     "Regression",
     "Settings",
+    "Tuning",
     "Watcher",
     "cross_entropy",
     "few_events",
     "intercept_shift",
     "log_odds",
     "null_loss",
+    "penalised_fit",
     "regress",
     "require_number",
     "sigmoid",

@@ -1,0 +1,127 @@
+"""Newton's method on the active set: the groups that are not zero, where the penalty is smooth.
+
+A step minimises the penalty plus a quadratic model of the loss. Correlated terms, which slow gradient descent,
+cost it nothing. Neighbouring strengths have nearly the same Hessian, so it and its inverse are kept until they
+stop serving.
+"""
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.regression.penalties.batch import Batch
+from logitlab.core.regression.penalties.curvature import hessians
+from logitlab.core.regression.penalties.penalty import TINY, Penalty
+
+# Added to the Hessian's diagonal, as a share of the mean variance, so that collinear terms leave it invertible.
+LEAST_DAMPING = 1e-6
+# The Hessian is computed again once the logits have drifted this far, or a step is not this much below the last.
+DRIFT = 0.15
+CONTRACTION = 0.15
+ACTIVE_SET_ROUNDS = 8
+# A gradient must beat the lasso by more than rounding error, or the twin of an active term would enter.
+ENTRY_MARGIN = 1 + 1e-9
+
+
+class ActiveSetNewton:
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self._refresh(batch.intercepts_only())
+
+    def solve(self, penalty: Penalty, coefficients: Array, tolerance: float, iterations: int) -> tuple[Array, bool]:
+        """The coefficients reached, and whether the last step moved every fit's logits by less than `tolerance`."""
+        if self._logit_change(coefficients - self._anchor).max() > DRIFT:
+            self._refresh(coefficients)
+        gradient = self.batch.gradient(coefficients)
+        last_size = np.inf
+        for _ in range(iterations):
+            proposal, exact = self._minimise_model(penalty, coefficients, gradient)
+            size = self._logit_change(proposal - coefficients).max()
+            if size < tolerance and exact:
+                return proposal, True
+            coefficients, gradient = self._descend(penalty, coefficients, gradient, proposal, size)
+            if size > CONTRACTION * last_size or size > DRIFT:
+                self._refresh(coefficients)
+                size = np.inf
+            last_size = size
+        return coefficients, False
+
+    def _refresh(self, coefficients: Array) -> None:
+        self._anchor = coefficients
+        self._hessians = hessians(self.batch, coefficients)
+        self._variances = self._hessians[:, 0, :1].copy()
+        diagonal = np.arange(coefficients.shape[1])
+        self._hessians[:, diagonal, diagonal] += LEAST_DAMPING * self._variances
+        self._inverses = np.empty_like(self._hessians)
+        self._inverted_for = np.zeros(coefficients.shape, dtype=bool)
+
+    def _logit_change(self, move: Array) -> Array:
+        """The root mean square change in each fit's logits, a row counting as much as its variance."""
+        return np.sqrt(np.abs(move[:, None] @ self._hessians @ move[..., None])[:, 0] / self._variances)
+
+    def _descend(
+        self, penalty: Penalty, start: Array, gradient: Array, proposal: Array, size: float
+    ) -> tuple[Array, Array]:
+        """Move to the proposal, halving the move of any fit whose objective would rise. Returns the gradient too."""
+        new_gradient = self.batch.gradient(proposal)
+        if size < DRIFT / 10:
+            return proposal, new_gradient
+        for _ in range(20):
+            # The trapezium rule gives the change in the loss from gradients that are needed anyway.
+            loss_change = ((gradient + new_gradient) * (proposal - start)).sum(axis=1) / 2
+            worse = loss_change + penalty.value(proposal) - penalty.value(start) > 1e-9
+            if not worse.any():
+                break
+            proposal = np.where(worse[:, None], (start + proposal) / 2, proposal)
+            new_gradient = self.batch.gradient(proposal)
+        return proposal, new_gradient
+
+    def _minimise_model(self, penalty: Penalty, start: Array, start_gradient: Array) -> tuple[Array, bool]:
+        """Guess the active set, solve for it, and mend the guess. Also says whether a guess proved right.
+
+        A group that would pass through zero leaves. Once none does, those whose gradient beats the lasso enter.
+        """
+        groups, threshold = penalty.groups, penalty.lasso * ENTRY_MARGIN
+        coefficients, gradient = start, start_gradient
+        entering = groups.lengths(gradient) >= threshold
+        for _ in range(ACTIVE_SET_ROUNDS):
+            is_zero = groups.lengths(coefficients) == 0
+            active = entering | ~is_zero
+            active[:, 0] = True
+            # An entering group sets out against its gradient, about as far as it would go alone.
+            heading = np.where(is_zero, -gradient, coefficients)
+            lengths = groups.lengths(heading) + TINY
+            directions = heading / lengths
+            if not groups.all_single:
+                lengths = np.where(is_zero, np.abs(lengths - penalty.lasso) / self._variances, lengths)
+            self._invert(penalty, active, directions, lengths)
+
+            slope = (gradient + penalty.lasso * directions + penalty.ridge * coefficients) * active
+            coefficients = coefficients - (self._inverses @ slope[..., None])[..., 0]
+            crossed = groups.totals(coefficients * directions) * penalty.lasso < 0
+            coefficients[crossed] = 0.0
+            gradient = start_gradient + (self._hessians @ (coefficients - start)[..., None])[..., 0]
+            entering = (groups.lengths(gradient) > threshold) & ~active
+            if not (crossed | entering).any():
+                return coefficients, True
+            entering &= ~crossed.any(axis=1, keepdims=True)
+        return coefficients, False
+
+    def _invert(self, penalty: Penalty, active: Array, directions: Array, lengths: Array) -> None:
+        """Invert the objective's Hessian on the active set. The lasso of single terms adds no curvature to it."""
+        curved = not penalty.groups.all_single or penalty.ridge[-1] > 0
+        changed = (active != self._inverted_for).any(axis=1)
+        if not (curved or changed.any()):
+            return
+        fits = slice(None) if curved else np.flatnonzero(changed)
+        system, kept = self._hessians[fits].copy(), active[fits]
+        diagonal = np.arange(active.shape[1])
+        if not penalty.groups.all_single:
+            # A length is straight along its own direction, and bends by 1 / length across it.
+            bends = penalty.lasso / np.maximum(lengths, 1e-9)
+            same_group = penalty.groups.of_column[:, None] == penalty.groups.of_column
+            across = np.eye(len(diagonal)) - directions[:, :, None] * directions[:, None] * same_group
+            system += bends[..., None] * across
+        system *= kept[:, :, None] & kept[:, None]
+        system[:, diagonal, diagonal] += penalty.ridge + ~kept
+        self._inverses[fits] = np.linalg.inv(system)
+        self._inverted_for = active

@@ -1,0 +1,73 @@
+"""The loss of every fold at once. Fit 0 has all the rows, and fit 1 + k has all but those of fold k.
+
+The fits share one matrix of terms, so the logits of all of them are one matrix product, and their gradients another.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.regression.logistic import cross_entropy, log_odds
+from logitlab.core.regression.penalties.standardising import Standardisation
+
+
+@dataclass(frozen=True)
+class Batch:
+    terms: Array  # (columns, rows), the rows in order of fold
+    y: Array
+    parts: list[slice]  # the rows of each fold
+    uses: Array  # (fits, parts): 1 where the fit has those rows
+    standardisation: Standardisation
+
+    def first(self) -> "Batch":
+        """The fit of all rows, alone."""
+        return replace(self, uses=self.uses[:1], standardisation=self.standardisation.first())
+
+    def in_single_precision(self) -> "Batch":
+        """The same fits at half the cost, with gradients good to about seven digits."""
+        return replace(self, terms=self.terms.astype(np.float32))
+
+    @cached_property
+    def part_sizes(self) -> Array:
+        return np.array([part.stop - part.start for part in self.parts])
+
+    @cached_property
+    def sizes(self) -> Array:
+        """How many rows each fit has, as a column."""
+        return (self.uses @ self.part_sizes)[:, None]
+
+    @cached_property
+    def prevalences(self) -> Array:
+        return self.uses @ [np.count_nonzero(self.y[part]) for part in self.parts] / self.sizes[:, 0]
+
+    @cached_property
+    def held_out(self) -> Array:
+        """The cells of a flattened (fits, rows) array whose row is not in the fit."""
+        return np.flatnonzero(np.repeat(self.uses == 0, self.part_sizes, axis=1))
+
+    @cached_property
+    def _signs(self) -> Array:
+        return (2.0 * self.y - 1.0).astype(self.terms.dtype)
+
+    def intercepts_only(self) -> Array:
+        coefficients = np.zeros((len(self.uses), len(self.terms)))
+        coefficients[:, 0] = log_odds(self.prevalences)
+        return coefficients
+
+    def weights(self, coefficients: Array) -> Array:
+        return self.standardisation.to_weights(coefficients[:, None])[:, 0].astype(self.terms.dtype)
+
+    def first_loss(self, coefficients: Array) -> float:
+        """The mean loss of the fit of all rows."""
+        return cross_entropy(self.weights(coefficients)[0] @ self.terms, self.y)
+
+    def gradient(self, coefficients: Array) -> Array:
+        """X'(p - y) / n for each fit. Twice the residual is tanh(logit / 2) -+ 1, which is one pass in place."""
+        residuals = self.weights(coefficients / 2) @ self.terms
+        np.tanh(residuals, out=residuals)
+        residuals -= self._signs
+        residuals.ravel()[self.held_out] = 0.0
+        by_weights = (self.terms @ residuals.T).T / (2 * self.sizes)
+        return self.standardisation.of_derivatives(by_weights[:, None])[:, 0]

@@ -1,0 +1,149 @@
+"""From a matrix to a penalised fit: check, standardise, tune, solve, and return to the matrix's units."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from numbers import Real
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.errors import InputError
+from logitlab.core.regression.penalties.batch import Batch
+from logitlab.core.regression.penalties.path import (
+    Solver,
+    falling_strengths,
+    follow_path,
+    largest_strength,
+    tuning_path,
+)
+from logitlab.core.regression.penalties.penalty import Groups, Penalty
+from logitlab.core.regression.penalties.standardising import shared_terms, standardisation
+from logitlab.core.regression.penalties.tuning import Tuning, cross_validate
+
+# Stands in for the largest strength when no term is related to the outcome at all, and any strength would do.
+NEGLIGIBLE_STRENGTH = 1e-8
+# A standardised coefficient below this is a group on the point of entering, with rounding error for a value.
+NEGLIGIBLE_COEFFICIENT = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class PenalisedFit:
+    weights: Array  # in the units of X, the intercept first; exactly zero for the terms left out
+    strength: float
+    converged: bool
+    tuning: Tuning | None
+
+
+def penalised_fit(
+    X: Array,
+    y: Array,
+    groups: Array,
+    mixing: float,
+    strength: float | str,
+    folds: Array | None = None,
+    rows: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> PenalisedFit:
+    """Minimise the mean loss plus the penalty of penalty.py.
+
+    `X` has no column of ones. `groups` labels each column with its predictor, whose columns are neighbours.
+    `mixing` is 1 for the lasso and 0 for ridge. `strength` is glmnet's lambda, or "min" or "1se" to choose it by
+    cross-validation over `folds`, each row's fold. `rows` is the number of patients, if X repeats them.
+    `progress` is told the share done, and may raise to interrupt.
+    """
+    X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=bool)
+    _check(X, y, strength)
+    progress = progress or (lambda share: None)
+    tuned = isinstance(strength, str)
+    order, parts, uses = _arrange(folds, y) if tuned else (np.arange(len(y)), [slice(0, len(y))], np.ones((1, 1)))
+    grouping = Groups(np.asarray(groups) if mixing > 0 else np.arange(X.shape[1]))
+    terms, centres, spans = shared_terms(X, order)
+    batch = Batch(terms, y[order], parts, uses, standardisation(terms, grouping, parts, uses))
+    whole = batch.first()
+    penalty = _unit_penalty(whole, grouping, mixing)
+    largest = max(largest_strength(whole, penalty), NEGLIGIBLE_STRENGTH)
+
+    if tuned:
+        strengths = falling_strengths(largest, wide=(rows or len(y)) < X.shape[1])
+        tuning, path, path_converged = _tune(batch, penalty, strengths, progress)
+        chosen = tuning.min if strength == "min" else tuning.one_se
+        start = path[:1, np.argmax(tuning.strengths == chosen)]
+    else:
+        tuning, chosen, path_converged = None, float(strength), True
+        start = _approach(whole, penalty, largest, chosen, progress)
+
+    if mixing > 0 and chosen >= largest:
+        coefficients, converged = whole.intercepts_only(), True
+    else:
+        coefficients, converged = Solver(whole, final=True).solve(penalty.times(chosen), start)
+    weights = whole.weights(_without_dust(coefficients, penalty))[0]
+    weights[1:] /= spans
+    weights[0] -= weights[1:] @ centres
+    progress(1.0)
+    return PenalisedFit(weights + 0.0, chosen, converged and path_converged, tuning)
+
+
+def _check(X: Array, y: Array, strength: float | str) -> None:
+    is_number = isinstance(strength, Real) and 0 < strength < np.inf
+    if not is_number and strength not in ("min", "1se"):
+        raise InputError(f'The strength must be "min", "1se" or a number above zero, not {strength!r}.')
+    if y.all() or not y.any():
+        raise InputError("A model needs rows with the outcome and rows without it.")
+    if not np.isfinite(X).all():
+        raise InputError("The terms hold a missing or infinite value.")
+
+
+def _arrange(folds: Array | None, y: Array) -> tuple[Array, list[slice], Array]:
+    """The order that brings each fold's rows together, where each fold then lies, and which folds each fit uses."""
+    if folds is None or len(folds) != len(y):
+        raise InputError("Choosing the strength by cross-validation needs a fold for each row.")
+    sizes, events = np.bincount(folds), np.bincount(folds, weights=y)
+    if np.count_nonzero(sizes) < 2:
+        raise InputError("Choosing the strength by cross-validation needs at least two folds.")
+    for counts, kind in ((events, "with"), (sizes - events, "without")):
+        if np.count_nonzero(counts) < 2:
+            raise InputError(
+                f"Every row {kind} the outcome is in one fold, so the strength cannot be cross-validated. "
+                "Give the strength as a number, or use more rows."
+            )
+    parts = [slice(start, stop) for start, stop in pairwise([0, *np.cumsum(sizes[sizes > 0])])]
+    uses = np.vstack([np.ones(len(parts)), 1 - np.eye(len(parts))])
+    return np.argsort(np.asarray(folds).astype(np.min_scalar_type(len(sizes))), kind="stable"), parts, uses
+
+
+def _unit_penalty(whole: Batch, groups: Groups, mixing: float) -> Penalty:
+    """The penalty at strength 1. A group's size is its rank: constant and repeated terms add nothing to its cost."""
+    ranks = whole.standardisation.ranks
+    is_slope = np.arange(len(ranks)) > 0
+    return Penalty(groups, mixing * np.sqrt(ranks) * is_slope, (1.0 - mixing) * is_slope)
+
+
+def _tune(
+    batch: Batch, penalty: Penalty, strengths: Array, progress: Callable[[float], object]
+) -> tuple[Tuning, Array, bool]:
+    path, converged = tuning_path(batch, penalty, strengths, progress)
+    if penalty.lasso.any():
+        path[0, 0, 1:] = 0.0  # by the definition of the largest strength, whatever rounding says
+    weights = batch.standardisation.to_weights(path)
+    scales = batch.standardisation.scales[0, 1:]
+    slopes = weights[0, :, 1:] / np.where(scales > 0, scales, np.inf) + 0.0
+    return cross_validate(batch, strengths[: len(slopes)], weights, slopes), path, converged
+
+
+def _approach(
+    whole: Batch, penalty: Penalty, largest: float, strength: float, progress: Callable[[float], object]
+) -> Array:
+    """A start for one strength. Halving down to it lets terms enter a few at a time, which is quicker and surer."""
+    strengths = largest * 0.5 ** np.arange(1, 25)
+    strengths = strengths[strengths > strength]
+    start = whole.intercepts_only()
+    for done, (coefficients, _) in enumerate(follow_path(Solver(whole), penalty, strengths)):
+        start = coefficients
+        progress(done / len(strengths))
+    return start
+
+
+def _without_dust(coefficients: Array, penalty: Penalty) -> Array:
+    is_dust = (penalty.groups.lengths(coefficients) < NEGLIGIBLE_COEFFICIENT) & (penalty.lasso > 0)
+    return np.where(is_dust, 0.0, coefficients)

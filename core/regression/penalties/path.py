@@ -1,0 +1,101 @@
+"""Fits at a falling sequence of strengths, each begun from where the last ones point."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.regression.penalties.active_set import ActiveSetNewton
+from logitlab.core.regression.penalties.batch import Batch
+from logitlab.core.regression.penalties.penalty import Penalty
+from logitlab.core.regression.penalties.proximal import proximal_descent
+
+# The sequence and its early end are glmnet's, so that the two choose among the same strengths.
+STRENGTHS = 100
+LEAST_STRENGTHS = 5
+LEAST_GAIN = 1e-5
+MOST_EXPLAINED = 0.999
+
+# Newton's steps cost the cube of the columns. It goes first up to FEW_COLUMNS, and is not tried beyond MANY_COLUMNS.
+FEW_COLUMNS = 80
+MANY_COLUMNS = 1000
+
+# Tolerances of Newton's last step and of descent's optimality conditions: along the path, and for the model kept.
+PATH_TOLERANCES = 3e-4, 2e-6
+FINAL_TOLERANCES = 1e-8, 1e-10
+
+
+def largest_strength(batch: Batch, penalty: Penalty) -> float:
+    """The least strength that keeps every slope at zero. Ridge has none, and takes that of a mixing of 0.001."""
+    pulls = penalty.groups.lengths(batch.gradient(batch.intercepts_only()))[0, 1:]
+    return float((pulls / np.maximum(penalty.lasso[1:], 0.001)).max(initial=0.0))
+
+
+def falling_strengths(largest: float, wide: bool) -> Array:
+    return largest * np.logspace(0, -2 if wide else -4, STRENGTHS)
+
+
+class Solver:
+    """Tries the quickest method for the shape first, and hands what it leaves unfinished to a surer one."""
+
+    def __init__(self, batch: Batch, final: bool = False) -> None:
+        self._exact = batch
+        self.batch = batch if final else batch.in_single_precision()
+        self._newton_tolerance, self._descent_tolerance = FINAL_TOLERANCES if final else PATH_TOLERANCES
+        self._newton: ActiveSetNewton | None = None
+
+    def solve(self, penalty: Penalty, coefficients: Array) -> tuple[Array, bool]:
+        columns = coefficients.shape[1]
+        quick = self._by_newton if columns <= FEW_COLUMNS else self._by_descent
+        coefficients, converged = quick(penalty, coefficients, 1)
+        if not converged and self.batch is not self._exact:
+            self.batch, self._newton = self._exact, None
+        if not converged and columns <= MANY_COLUMNS:
+            coefficients, converged = self._by_newton(penalty, coefficients, 3)
+        if not converged:
+            coefficients, converged = self._by_descent(penalty, coefficients, 5)
+        return coefficients, converged
+
+    def _by_newton(self, penalty: Penalty, start: Array, patience: int) -> tuple[Array, bool]:
+        self._newton = self._newton or ActiveSetNewton(self.batch)
+        return self._newton.solve(penalty, start, self._newton_tolerance, 12 * patience)
+
+    def _by_descent(self, penalty: Penalty, start: Array, patience: int) -> tuple[Array, bool]:
+        return proximal_descent(self.batch, penalty, start, self._descent_tolerance, 600 * patience)
+
+
+def follow_path(solver: Solver, penalty: Penalty, strengths: Array) -> Iterator[tuple[Array, bool]]:
+    """Each strength's coefficients, and whether they converged. Strengths must fall by a constant factor."""
+    recent = [solver.batch.intercepts_only()]
+    for strength in strengths:
+        coefficients, converged = solver.solve(penalty.times(strength), _extrapolate(recent, penalty))
+        recent = [*recent[-2:], coefficients]
+        yield coefficients, converged
+
+
+def _extrapolate(recent: list[Array], penalty: Penalty) -> Array:
+    """Carry on the last move, scaled as it was from the move before. A group stops at zero rather than cross it."""
+    if len(recent) < 3:
+        return recent[-1]
+    move, earlier_move = recent[2] - recent[1], recent[1] - recent[0]
+    ratio = np.einsum("ij,ij->i", move, earlier_move) / (np.einsum("ij,ij->i", earlier_move, earlier_move) + 1e-30)
+    guess = recent[2] + ratio.clip(0.85, 1.1)[:, None] * move
+    guess[(penalty.groups.totals(guess * recent[2]) <= 0) & (penalty.lasso > 0)] = 0.0
+    return guess
+
+
+def tuning_path(
+    batch: Batch, penalty: Penalty, strengths: Array, progress: Callable[[float], object]
+) -> tuple[Array, bool]:
+    """Coefficients as (fits, strengths, columns), ending early once the deviance of all rows stops moving."""
+    solver = Solver(batch)
+    null_loss = batch.first_loss(batch.intercepts_only())
+    path, all_converged, explained = [], True, 0.0
+    for coefficients, converged in follow_path(solver, penalty, strengths):
+        path.append(coefficients)
+        all_converged &= converged
+        progress(len(path) / len(strengths))
+        before, explained = explained, 1 - solver.batch.first_loss(coefficients) / null_loss
+        if len(path) >= LEAST_STRENGTHS and (explained - before < LEAST_GAIN or explained > MOST_EXPLAINED):
+            break
+    return np.stack(path, axis=1), all_converged

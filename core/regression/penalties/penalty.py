@@ -1,0 +1,65 @@
+"""The penalty on standardised coefficients b, for a mixing a between 0 (ridge) and 1 (lasso):
+
+    strength * sum over groups of  [ a sqrt(k) |b| + (1 - a) |b|^2 / 2 ]
+
+A group is the k terms of one predictor and |b| is the length of their coefficients. The length has a corner at
+zero, which is why a group can stay at exactly zero, and does so whole.
+
+Coefficients have the shape (fits, columns). Column 0 is the intercept, a group of its own that costs nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+
+TINY = 1e-100
+
+
+class Groups:
+    """Runs of neighbouring columns. A group's total is repeated in each of its columns, so shapes never change."""
+
+    def __init__(self, labels: Array) -> None:
+        is_first = np.concatenate([[True, True], labels[1:] != labels[:-1]])[: len(labels) + 1]
+        self.starts = np.flatnonzero(is_first)
+        self.of_column = np.cumsum(is_first) - 1
+        self.all_single = bool(is_first.all())
+
+    def of_several(self) -> list[slice]:
+        """The columns of each group that has more than one."""
+        ends = [*self.starts[1:], len(self.of_column)]
+        return [slice(start, end) for start, end in zip(self.starts, ends, strict=True) if end - start > 1]
+
+    def totals(self, values: Array) -> Array:
+        if self.all_single:
+            return values
+        return np.add.reduceat(values, self.starts, axis=-1).take(self.of_column, axis=-1)
+
+    def lengths(self, values: Array) -> Array:
+        return np.abs(values) if self.all_single else np.sqrt(self.totals(values * values))
+
+
+@dataclass(frozen=True)
+class Penalty:
+    groups: Groups
+    lasso: Array  # strength * a * sqrt(k), for each column
+    ridge: Array  # strength * (1 - a)
+
+    def times(self, strength: float) -> "Penalty":
+        return Penalty(self.groups, self.lasso * strength, self.ridge * strength)
+
+    def value(self, coefficients: Array) -> Array:
+        squares = coefficients * coefficients
+        # Over a group's columns, b^2 / |b| adds up to |b|.
+        per_square = self.lasso / (self.groups.lengths(coefficients) + TINY) + self.ridge / 2
+        return (squares * per_square).sum(axis=1)
+
+    def shrink(self, coefficients: Array, step: Array | float) -> Array:
+        """The proximal step: the b that minimises |b - coefficients|^2 / 2 + step * penalty(b)."""
+        kept = 1.0 - step * self.lasso / (self.groups.lengths(coefficients) + TINY)
+        return coefficients * np.maximum(kept, 0.0) / (1.0 + step * self.ridge)
+
+    def violation(self, coefficients: Array, gradient: Array) -> Array:
+        """How far each fit is from the optimum, which is the one point that a proximal gradient step leaves alone."""
+        return np.abs(self.shrink(coefficients - gradient, 1.0) - coefficients).max(axis=1)

@@ -1,0 +1,62 @@
+"""Choosing a strength by cross-validation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.regression.penalties.batch import Batch
+
+# As in glmnet, a held-out risk is kept within 1e-5 of 0 and 1, so that one row cannot choose the strength.
+LARGEST_LOGIT = float(np.log(1e5 - 1))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning:
+    """The cross-validation curve. `pd.DataFrame(tuning.to_dict())` has a row for each strength."""
+
+    strengths: Array  # falling
+    deviance: Array  # the mean over held-out rows
+    deviance_se: Array
+    min: float  # the strength with the least deviance
+    one_se: float  # the largest strength within one standard error of that deviance
+    path: Array  # (strengths, columns): the slopes on all rows, each times its term's standard deviation
+
+    def to_dict(self) -> dict[str, list[float]]:
+        return {
+            "strength": self.strengths.tolist(),
+            "deviance": self.deviance.tolist(),
+            "deviance_se": self.deviance_se.tolist(),
+            "terms": np.count_nonzero(self.path, axis=1).tolist(),
+        }
+
+    def __repr__(self) -> str:
+        lines = [f"{'':4}{'strength':>10}{'deviance':>10}{'se':>8}{'terms':>7}"]
+        for name, strength in (("min", self.min), ("1se", self.one_se)):
+            at = np.abs(self.strengths - strength).argmin()
+            terms = np.count_nonzero(self.path[at])
+            lines.append(f"{name:4}{strength:10.3g}{self.deviance[at]:10.4f}{self.deviance_se[at]:8.4f}{terms:7}")
+        return "\n".join(lines)
+
+
+def cross_validate(batch: Batch, strengths: Array, weights: Array, path: Array) -> Tuning:
+    """Judge each fold's `weights` (fits, strengths, columns) on the rows that it left out."""
+    by_fold = np.array(
+        [
+            _deviances(of_fold @ batch.terms[:, part], batch.y[part])
+            for of_fold, part in zip(weights[1:], batch.parts, strict=True)
+        ]
+    )
+    shares = batch.part_sizes / len(batch.y)
+    deviance = shares @ by_fold
+    deviance_se = np.sqrt(shares @ (by_fold - deviance) ** 2 / (len(by_fold) - 1))
+    best = deviance.argmin()
+    simplest = np.argmax(deviance <= deviance[best] + deviance_se[best])
+    return Tuning(strengths, deviance, deviance_se, float(strengths[best]), float(strengths[simplest]), path)
+
+
+def _deviances(logits: Array, y: Array) -> Array:
+    """Twice the mean loss, for each strength's row of logits."""
+    logits *= 1.0 - 2.0 * y
+    logits.clip(-LARGEST_LOGIT, LARGEST_LOGIT, out=logits)
+    return 2 * np.log1p(np.exp(logits, out=logits), out=logits).mean(axis=1)
