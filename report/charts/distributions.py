@@ -1,54 +1,28 @@
 """Who is in the data."""
 
-from typing import Any
-
 import numpy as np
 
 from logitlab.core.table.summary import Distribution
 from logitlab.report.blocks import Chart
-from logitlab.report.charts.theme import (
-    AS_PERCENT,
-    BLUE,
-    EVENT_NAMES,
-    ORANGE,
-    PANEL_TITLE,
-    Trace,
-    axis,
-    bars,
-    faint,
-    labelled,
-    line,
-    panels,
-)
+from logitlab.report.charts.parts import EVENT_NAMES, panels
+from logitlab.report.drawing import BLUE, ORANGE, Axis, Bars, Line, Panel
 
 
 def by_outcome(distributions: list[tuple[str, Distribution]]) -> Chart:
     """Each panel has its own scale: it is the shapes that are compared."""
-    y = axis("Share of each group", showticklabels=False, showgrid=False, **AS_PERCENT)
-    plots = [(*_plot(title, distribution), y) for title, distribution in distributions]
-    return panels(
-        plots, f"Distributions of {', '.join(title for title, _ in distributions)}, with and without the event"
-    )
+    alt = f"Distributions of {', '.join(title for title, _ in distributions)}, with and without the event"
+    return panels([_panel(title, distribution) for title, distribution in distributions], alt)
 
 
-def _plot(title: str, distribution: Distribution) -> tuple[list[Trace], dict[str, Any]]:
-    is_labels = distribution.places.dtype == object
-    places = np.arange(len(distribution.places)) if is_labels else distribution.places
-    groups = zip((distribution.others, distribution.events), EVENT_NAMES, (BLUE, ORANGE), strict=True)
-    traces = []
-    for shares, name, color in groups:
-        if is_labels:
-            traces.append(bars(places, shares, name, color, hatched=color == ORANGE))
-        else:
-            outline = line(
-                places,
-                shares,
-                name,
-                color,
-                "dot" if color == ORANGE else "solid",
-                fill="tozeroy",
-                fillcolor=faint(color),
-            )
-            outline["line"]["shape"] = "hvh"
-            traces.append(outline)
-    return traces, axis(title, PANEL_TITLE, **(labelled(distribution.places, 12) if is_labels else {}))
+def _panel(title: str, distribution: Distribution) -> Panel:
+    places, others, events = distribution
+    y = Axis("Share of each group", percent=True, numbered=False, grid=False)
+    if places.dtype == object:
+        order = np.arange(len(places))
+        bars = [Bars(order, others, EVENT_NAMES[0], BLUE), Bars(order, events, EVENT_NAMES[1], ORANGE, hatched=True)]
+        return Panel(bars, Axis(title, labels=list(places)), y)
+    outlines = [
+        Line(places, others, EVENT_NAMES[0], BLUE, steps="middle", filled=True),
+        Line(places, events, EVENT_NAMES[1], ORANGE, "dot", steps="middle", filled=True),
+    ]
+    return Panel(outlines, Axis(title), y)

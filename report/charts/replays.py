@@ -1,7 +1,6 @@
-"""Descent in motion. Replays are Plotly frames, so they play and scrub in the browser."""
+"""Descent in motion. Replays play and scrub in the browser."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -9,29 +8,23 @@ from logitlab.core.arrays import Array
 from logitlab.core.regression.logistic import sigmoid
 from logitlab.core.teaching.lesson import Lesson, Path
 from logitlab.report.blocks import Chart
-from logitlab.report.charts.theme import (
-    AS_PERCENT,
-    EVENT_NAMES,
+from logitlab.report.charts.parts import EVENT_NAMES, highlight, people, share_axis
+from logitlab.report.drawing import (
     GREY,
-    LOGARITHMIC,
-    MARGIN,
     ORANGE,
-    SERIES,
-    UNIT_RANGE,
-    Options,
-    Trace,
-    axis,
-    chart,
-    faint,
-    highlight,
-    line,
-    people,
-    plain,
-    points,
+    Area,
+    Axis,
+    Contours,
+    Line,
+    Mark,
+    Panel,
+    Picture,
+    Points,
+    Replay,
+    series,
 )
 
-UPPER, LOWER = [0.42, 1], [0, 0.27]
-BELOW: Options = {"xaxis": "x2", "yaxis": "y2"}
+LOWER_SHARE = 0.47
 
 
 def replay(lesson: Lesson, titles: list[str], path: Path) -> Chart:
@@ -41,35 +34,34 @@ def replay(lesson: Lesson, titles: list[str], path: Path) -> Chart:
         [low - (pad := 0.05 * (high - low) or 1.0), high + pad]
         for low, high in zip(X.min(axis=0), X.max(axis=0), strict=True)
     ]
-    crowd = people(X[:, 0], X[:, 1] if has_plane else lesson.y * 1.0, lesson.y)
 
-    def moving(step: int) -> list[Trace]:
+    def moving(step: int) -> tuple[list[Mark], list[Mark]]:
         natural = lesson.objective.scaling.natural(path.weights[step])
-        if has_plane:
-            shown = _half_plane(natural, ranges)
-        else:
-            across = np.linspace(ranges[0][0], ranges[0][1], 60)
-            shown = line(across, sigmoid(natural[0] + natural[1] * across), "Probability", GREY)
-        return [shown, highlight(path.iterations[step], path.losses[step], "", **BELOW)]
+        across = np.linspace(ranges[0][0], ranges[0][1], 60)
+        curve = Line(across, sigmoid(natural[0] + natural[1] * across), "Probability", GREY)
+        boundary = _half_plane(natural, ranges) if has_plane else curve
+        return [boundary], [highlight(path.iterations[step], path.losses[step])]
 
+    boundary, loss = moving(0)
+    above = Panel(
+        [*boundary, *people(X[:, 0], X[:, 1] if has_plane else lesson.y * 1.0, lesson.y)],
+        Axis(titles[0], ranges[0]),
+        Axis(titles[1], ranges[1]) if has_plane else share_axis("Probability"),
+    )
+    below = Panel(
+        [*loss, Line(path.iterations, path.losses)],
+        Axis("Steps from here", (-2, path.iterations[-1] + 2)),
+        Axis("Loss", (0, 1.1 * path.losses.max())),
+        share=LOWER_SHARE,
+    )
     # Most of the movement is in the first steps, so the frames are closest there.
     steps = np.unique(np.geomspace(1, len(path.losses), 24).round().astype(int) - 1)
-    return _animated(
-        chart(
-            [*moving(0), *crowd, line(path.iterations, path.losses, **BELOW)],
-            axis(titles[0], range=ranges[0]),
-            axis(titles[1], range=ranges[1], domain=UPPER)
-            if has_plane
-            else axis("Probability", range=UNIT_RANGE, domain=UPPER, **AS_PERCENT),
-            f"The decision boundary, and the loss going from {path.losses[0]:.3f} to {path.losses[-1]:.3f} "
-            f"over {len(path.losses) - 1} steps",
-            620,
-            xaxis2=axis("Steps from here", anchor="y2", range=[-2, path.iterations[-1] + 2]),
-            yaxis2=axis("Loss", anchor="x2", domain=LOWER, range=[0, 1.1 * path.losses.max()]),
-        ),
-        {f"{step}, loss {path.losses[step]:.4f}": moving(step) for step in steps},
-        "Step ",
+    frames = {f"{step}, loss {path.losses[step]:.4f}": moving(step) for step in steps}
+    alt = (
+        f"The decision boundary, and the loss going from {path.losses[0]:.3f} to {path.losses[-1]:.3f} "
+        f"over {len(path.losses) - 1} steps"
     )
+    return Chart(Picture([above, below], 620, replay=Replay(frames, "Step ")), alt)
 
 
 def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, passes: int) -> Chart:
@@ -80,63 +72,34 @@ def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, pas
     )
     least = min(lesson.objective.loss(best), *(path.losses.min() for path in paths.values()))
 
-    def moving(until: int) -> list[Trace]:
-        traces = []
-        for (name, path), style in zip(paths.items(), SERIES, strict=True):
+    def moving(until: int) -> tuple[list[Mark], list[Mark]]:
+        trails: list[Mark] = []
+        losses: list[Mark] = []
+        for index, (name, path) in enumerate(paths.items()):
+            color, dash, _ = series(index)
             so_far = path.iterations <= until
             whole = so_far & (path.iterations % 1 == 0)
-            traces.append(
-                line(
-                    path.weights[so_far, 0],
-                    path.weights[so_far, 1],
-                    name,
-                    *style,
-                    mode="lines+markers",
-                    marker={"size": [0] * int(so_far.sum() - 1) + [10], "opacity": 1},
-                )
-            )
-            traces.append(
-                line(path.iterations[whole], np.maximum(path.losses[whole] - least, 1e-8), "", *style, **BELOW)
-            )
-        return traces
+            trails.append(Line(path.weights[so_far, 0], path.weights[so_far, 1], name, color, dash, dots="last"))
+            losses.append(Line(path.iterations[whole], np.maximum(path.losses[whole] - least, 1e-8), "", color, dash))
+        return trails, losses
 
+    trails, losses = moving(passes)
     # Contours of the root of the excess loss are evenly spaced round the optimum.
     heights = np.sqrt(np.maximum(lesson.surface(biases, slopes) - least, 0))
-    contours = {
-        "type": "contour",
-        "x": plain(biases),
-        "y": plain(slopes),
-        "z": plain(heights),
-        "ncontours": 10,
-        "contours": {"coloring": "none"},
-        "line": {"color": faint(GREY, 0.6), "width": 1},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
-    return _animated(
-        chart(
-            [
-                *moving(passes),
-                contours,
-                points([best[0]], [best[1]], "Optimum", {"color": GREY, "symbol": "star", "size": 13}),
-            ],
-            axis("Bias", range=plain(biases[[0, -1]]), showgrid=False),
-            axis(f"Weight of {title}", range=plain(slopes[[0, -1]]), domain=UPPER, showgrid=False),
-            f"Four solvers' paths over the contours of the loss, and their loss after each of {passes} passes",
-            680,
-            xaxis2=axis("Passes over the data", anchor="y2", range=[0, passes]),
-            yaxis2=axis(
-                "Loss above the least", anchor="x2", domain=LOWER, range=[-8.3, 0.5], **LOGARITHMIC | {"dtick": 2}
-            ),
-        ),
-        {str(until): moving(until) for until in range(passes + 1)},
-        "Pass ",
-        shown=passes,
-        glides=False,  # a path that gains points cannot be tweened
+    above = Panel(
+        [*trails, Contours(biases, slopes, heights), Points(best[:1], best[1:], "Optimum", GREY, "star", size=13)],
+        Axis("Bias", (biases[0], biases[-1]), grid=False),
+        Axis(f"Weight of {title}", (slopes[0], slopes[-1]), grid=False),
     )
+    excess = Axis("Loss above the least", (5e-9, 3), log=True, ticks=[1e-8, 1e-4, 1], labels=["10⁻⁸", "10⁻⁴", "1"])
+    below = Panel(losses, Axis("Passes over the data", (0, passes)), excess, share=LOWER_SHARE)
+    # A path that gains points cannot glide from one frame to the next.
+    frames = Replay({str(until): moving(until) for until in range(passes + 1)}, "Pass ", passes, glides=False)
+    alt = f"Four solvers' paths over the contours of the loss, and their loss after each of {passes} passes"
+    return Chart(Picture([above, below], 680, replay=frames), alt)
 
 
-def _half_plane(natural: Array, ranges: list[list[float]]) -> Trace:
+def _half_plane(natural: Array, ranges: list[list[float]]) -> Area:
     """The side called an event, as a square far larger than the view, so that it turns smoothly between frames."""
     middle, size = np.mean(ranges, axis=1), np.ptp(ranges, axis=1)
     normal, at_middle = natural[1:] * size, natural[0] + natural[1:] @ middle
@@ -148,62 +111,4 @@ def _half_plane(natural: Array, ranges: list[list[float]]) -> Trace:
         [(offset + out) * uphill + side * along for out, side in ((0, -2), (0, 2), (4, 2), (4, -2), (0, -2))]
     )
     x, y = (middle + corners * size).T
-    trace = line(
-        x,
-        y,
-        f"Predicted: {EVENT_NAMES[1].lower()}",
-        GREY,
-        fill="toself",
-        fillcolor=faint(ORANGE, 0.15),
-        hoverinfo="skip",
-    )
-    trace["line"] |= {"width": 3, "simplify": False}
-    return trace
-
-
-def _animated(still: Chart, frames: dict[str, list[Trace]], prefix: str, shown: int = 0, glides: bool = True) -> Chart:
-    """Each frame replaces the figure's first traces."""
-
-    def animate(label: str, names: list[str | None] | None, duration: int) -> dict[str, Any]:
-        timing = {
-            "mode": "immediate",
-            "frame": {"duration": duration, "redraw": False},
-            "transition": {"duration": duration * glides, "easing": "linear"},
-        }
-        return {"label": label, "method": "animate", "args": [names, timing]}
-
-    still.figure["frames"] = [
-        {"name": name, "data": traces, "traces": list(range(len(traces)))} for name, traces in frames.items()
-    ]
-    under = {"y": 0, "yanchor": "top", "xanchor": "left", "bordercolor": GREY}
-    buttons = [animate("Play", None, 250), animate("Pause", [None], 0)]
-    still.figure["layout"] |= {
-        "margin": MARGIN | {"b": 140},
-        "updatemenus": [
-            {
-                **under,
-                "x": 0,
-                "type": "buttons",
-                "direction": "left",
-                "showactive": False,
-                "pad": {"t": 50},
-                "bgcolor": "#e8e8e8",
-                "font": {"color": "#222"},
-                "buttons": buttons,
-            }
-        ],
-        "sliders": [
-            {
-                **under,
-                "x": 0,
-                "active": shown,
-                "pad": {"t": 62},
-                "currentvalue": {"prefix": prefix, "xanchor": "right", "font": {"color": GREY, "size": 14}},
-                "font": {"color": "rgba(0,0,0,0)", "size": 1},  # no labels along the rail
-                "ticklen": 0,
-                "minorticklen": 0,
-                "steps": [animate(name, [name], 0) for name in frames],
-            }
-        ],
-    }
-    return still
+    return Area(x, y, f"Predicted: {EVENT_NAMES[1].lower()}", ORANGE)

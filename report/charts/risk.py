@@ -1,7 +1,7 @@
 """Risk as a function of one predictor or two."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,28 +12,21 @@ from logitlab.core.model.model import Patient
 from logitlab.core.model.predictors import Category, Predictor
 from logitlab.report import words
 from logitlab.report.blocks import Chart
-from logitlab.report.charts.theme import (
-    AS_PERCENT,
+from logitlab.report.charts.parts import banded, chart, highlight, panels, people, row_height, share_axis
+from logitlab.report.drawing import (
     BLUE,
     GREY,
     ORANGE,
-    PANEL_TITLE,
-    UNIT_RANGE,
-    Trace,
-    axis,
-    banded,
-    bars,
-    chart,
-    faint,
-    highlight,
-    labelled,
-    line,
-    panels,
-    people,
-    plain,
-    points,
-    row_height,
-    whiskers,
+    Axis,
+    Bars,
+    Contours,
+    Labels,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Rule,
+    Surface,
 )
 
 
@@ -43,16 +36,17 @@ def what_if(
     risk = model.suppose(patient).risk[0]
     curves = [whatif.curve(model, patient, predictor) for predictor in predictors]
     top = min(1.0, 1.15 * max(np.fmax(curve.upper, curve.y).max() for curve in curves)) or 1.0
-    y = axis("Risk", range=[-0.03 * top, 1.03 * top], **AS_PERCENT)
+    y = Axis("Risk", (-0.03 * top, 1.03 * top), percent=True)
     plots = []
     for predictor, curve in zip(predictors, curves, strict=True):
         places = _places(predictor, curve.x)
-        traces = [points(places, curve.y, error_y=whiskers(*curve[1:]))] if _is_discrete(predictor) else banded(curve)
-        if threshold is not None:
-            traces.append(line(_extent(predictor, places), [threshold] * 2, color=GREY, dash="dot", hoverinfo="skip"))
-        plots.append(
-            ([*traces, highlight(_place(predictor, patient), risk, marked)], _axis(predictor, places, PANEL_TITLE), y)
+        is_discrete = _is_discrete(predictor)
+        marks: list[Mark] = (
+            [Points(places, curve.y, y_interval=(curve.lower, curve.upper))] if is_discrete else banded(curve)
         )
+        if threshold is not None:
+            marks.append(Rule(y=threshold))
+        plots.append(Panel([*marks, highlight(_place(predictor, patient), risk, marked)], _axis(predictor, places), y))
     return panels(
         plots, f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(risk)}"
     )
@@ -69,84 +63,47 @@ def risk_map(
     """With a line at the threshold, and either a crowd (two coded columns and their outcomes) or the patient."""
     grid = whatif.risk_map(model, patient, across, up, points=40)
     x, y = _places(across, grid.x), _places(up, grid.y)
-    surface = {"x": plain(x), "y": plain(y), "z": plain(grid.risk)}
-    colorbar = {"title": {"text": "Risk"}, "tickformat": ".0%", "thickness": 10, "outlinewidth": 0}
     top = min(1.0, max(float(grid.risk.max()), 1.2 * threshold))
     is_smooth = not (_is_discrete(across) or _is_discrete(up))
-    traces: list[Trace] = [
-        {
-            "type": "heatmap",
-            **surface,
-            "zmin": 0,
-            "zmax": top,
-            "colorscale": [[0, faint(BLUE, 0.3)], [threshold / top, faint(GREY, 0.05)], [1, faint(ORANGE, 0.35)]],
-            "colorbar": colorbar,
-            "zsmooth": "best" if is_smooth else False,
-            "hovertemplate": "Risk %{z:.1%}<extra></extra>",
-        }
-    ]
+    marks: list[Mark] = [Surface(x, y, grid.risk, "Risk", threshold, top, is_smooth)]
     if grid.risk.min() < threshold < grid.risk.max():
-        contours = {"coloring": "none", "start": threshold, "end": threshold, "size": 1}
-        traces.append(
-            {
-                "type": "contour",
-                **surface,
-                "contours": contours,
-                "line": {"color": GREY, "width": 3},
-                "name": f"Risk of {threshold:.0%}",
-                "showlegend": True,
-                "hoverinfo": "skip",
-            }
-        )
+        marks.append(Contours(x, y, grid.risk, f"Risk of {threshold:.0%}", threshold))
     if crowd is None:
-        traces.append(highlight(_place(across, patient), _place(up, patient), "This patient"))
+        marks.append(highlight(_place(across, patient), _place(up, patient), "This patient"))
     else:
-        traces += people(_scattered(across, crowd[0], 0), _scattered(up, crowd[1], 1), crowd[2])
+        marks += people(_scattered(across, crowd[0], 0), _scattered(up, crowd[1], 1), crowd[2])
     alt = (
         f"Risk over {across.title} and {up.title}, from {words.risk(grid.risk.min())} to {words.risk(grid.risk.max())}"
     )
-    bare = {"showgrid": False}
-    return chart(traces, _axis(across, x) | bare, _axis(up, y) | bare, alt, 420)
+    return chart(marks, replace(_axis(across, x), grid=False), replace(_axis(up, y), grid=False), alt, 420)
 
 
 def with_crowd(model: Model, predictor: Predictor, values: Array, events: Array) -> Chart:
     """For a model of one predictor, whose decision boundary is where its curve crosses one half."""
     curve = whatif.curve(model, model.typical, predictor)
     places = _places(predictor, curve.x)
-    fitted = (
-        [points(places, curve.y, "Risk", {"color": GREY, "size": 14})]
-        if _is_discrete(predictor)
-        else banded(curve, "Risk")
+    fitted: list[Mark] = (
+        [Points(places, curve.y, "Risk", GREY, size=14)] if _is_discrete(predictor) else banded(curve, "Risk")
     )
-    half = line(_extent(predictor, places), [0.5, 0.5], "Risk of 50%", GREY, "dot")
-    traces = [*people(_scattered(predictor, values, 0), events * 1.0, events), *fitted, half]
-    return chart(
-        traces,
-        _axis(predictor, places),
-        axis("Risk", range=UNIT_RANGE, **AS_PERCENT),
-        f"Risk over {predictor.title}, with the people it was fitted on",
-    )
+    half = Line(_extent(predictor, places), [0.5, 0.5], "Risk of 50%", GREY, "dot")
+    marks = [*people(_scattered(predictor, values, 0), events * 1.0, events), *fitted, half]
+    alt = f"Risk over {predictor.title}, with the people it was fitted on"
+    return chart(marks, _axis(predictor, places), share_axis("Risk"), alt)
 
 
 def contributions(titles: list[str], shares: list[float]) -> Chart:
-    colors = [ORANGE if share > 0 else BLUE for share in shares]
     labels = [f"{share:+z.2f}".replace("-", "−") for share in shares]
-    trace = bars(
-        shares,
-        range(len(shares)),
-        color=colors,
-        orientation="h",
-        text=labels,
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="skip",
-    )
+    colors = [ORANGE if share > 0 else BLUE for share in shares]
+    marks: list[Mark] = [Rule(x=0, dash="solid"), Bars(range(len(shares)), shares, color=colors, horizontal=True)]
+    marks += [
+        Labels([share], [row], [label], "right" if share > 0 else "left")
+        for row, (share, label) in enumerate(zip(shares, labels, strict=True))
+    ]
     reach = 1.35 * max(0.5, *map(abs, shares))
-    x = axis("Change in log-odds", range=[-reach, reach], zeroline=True)
     alt = "Contributions to the log-odds: " + ", ".join(
         f"{title} {label}" for title, label in zip(titles, labels, strict=True)
     )
-    return chart([trace], x, axis(**labelled(titles, 28), autorange="reversed"), alt, row_height(len(shares)))
+    return chart(marks, Axis("Change in log-odds", (-reach, reach)), Axis(labels=titles), alt, row_height(len(shares)))
 
 
 def _is_discrete(predictor: Predictor) -> bool:
@@ -175,12 +132,9 @@ def _scattered(predictor: Predictor, values: Array, seed: int) -> Array:
     return values + np.random.default_rng(seed).uniform(-0.35, 0.35, len(values)) * _spacing(predictor)
 
 
-def _axis(predictor: Predictor, places: Array, width: int = 44) -> dict[str, Any]:
-    ticks = (
-        labelled(predictor.levels, 12)
-        if isinstance(predictor, Category)
-        else {"tickvals": plain(places)}
-        if predictor.is_binary
-        else {}
+def _axis(predictor: Predictor, places: Array) -> Axis:
+    if isinstance(predictor, Category):
+        return Axis(predictor.axis_title, _extent(predictor, places), labels=predictor.levels)
+    return Axis(
+        predictor.axis_title, _extent(predictor, places), ticks=places.tolist() if predictor.is_binary else None
     )
-    return axis(predictor.axis_title, width, range=_extent(predictor, places), **ticks)

@@ -8,7 +8,8 @@ from logitlab.core import Model, nonlinearity_test, odds_ratios, predictor_tests
 from logitlab.core.model.predictors import Category, Numeric
 from logitlab.report import words
 from logitlab.report.blocks import Block, Table, Text
-from logitlab.report.charts import performance, risk, training
+from logitlab.report.charts import risk, training
+from logitlab.report.charts.forest import forest
 from logitlab.report.study import Study
 
 # Profile limits take dozens of refits, which is instant up to this many rows times terms cubed.
@@ -96,7 +97,7 @@ def effects(study: Study) -> list[Block]:
     )
     blocks: list[Block] = [
         Text(note),
-        performance.forest(ratios),
+        forest(ratios),
         Table(["Change", "Odds ratio (95% interval)" if model.has_tests else "Odds ratio"], rows),
     ]
     if model.lr_test:
