@@ -15,6 +15,6 @@ def images(picture: Picture, columns: int, formats: Sequence[str]) -> dict[str, 
         raise InputError(f"A chart cannot be saved as “{unknown[0]}”. The formats are {listed(FORMATS)}.")
     if columns not in WIDTHS:
         raise InputError(f"A figure is 1 or 2 columns wide, not {columns}.")
-    from logitlab.report.drawing.paper import printed  # matplotlib takes half a second to import
+    from logitlab.report.drawing.printed import printed  # matplotlib takes half a second to import
 
     return printed(picture, WIDTHS[columns], formats)

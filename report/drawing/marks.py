@@ -205,6 +205,11 @@ class Picture:
     def shows_people(self) -> bool:
         return any(isinstance(mark, Points) and mark.are_people for panel in self.panels for mark in panel.marks)
 
+    @property
+    def usual_columns(self) -> int:
+        """How many of a journal's columns it needs to be read with ease."""
+        return 2 if self.columns > 1 or self.panels[0].y.labels else 1
+
     def axes_of(self, index: int) -> tuple[Axis, Axis]:
         """A panel's axes, bare where a neighbour speaks for them."""
         x, y = self.panels[index].x, self.panels[index].y
