@@ -1,0 +1,1 @@
+"""The prose of a paper, written from what was done."""
