@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from logitlab.data.reader.numerals import PATTERNS
 
-FORMULA = r"^[\s\pZ\pC]*[=+\-@＝＋－＠]"
+SIGNS = r"[=+\-@＝＋－＠]"
+FORMULA = rf"^[\s\pZ\pC]*{SIGNS}"
 HARMLESS = "|".join([*PATTERNS.values(), "^[+-]$"])
 # Every usual separator is quoted, since a spreadsheet splits on its own, whichever the file uses.
 NEEDS_QUOTES = '"\r\n\t,;'
@@ -21,9 +22,10 @@ def to_csv(table: pd.DataFrame, separator: str = ",", decimal: str = ".", above:
     if table.columns.empty:
         return codecs.BOM_UTF8
     names = _text_cells(pd.Series(table.columns.map(str)), separator).to_pylist()
-    title = [] if above is None else _lines(above, separator, decimal)
-    first, *rest = [*title, separator.join(names).encode(), *_lines(table, separator, decimal), b""]
-    return b"\r\n".join([codecs.BOM_UTF8 + first, *rest])
+    parts = [] if above is None else list(_lines(above, separator, decimal))
+    parts += [separator.join(names).encode(), *_lines(table, separator, decimal), b""]
+    parts[0] = codecs.BOM_UTF8 + parts[0]
+    return b"\r\n".join(parts)
 
 
 def _lines(table: pd.DataFrame, separator: str, decimal: str) -> Iterator[pa.Buffer]:
@@ -50,6 +52,11 @@ def _cells(values: pd.Series, separator: str, decimal: str) -> pa.Array:
 
 def _text_cells(values: pd.Series, separator: str) -> pa.Array:
     cells = _strings(values.astype("str"))
+    # Quotes count only at the start of a cell, so they do not protect from a spreadsheet that splits elsewhere.
+    splits = "".join(sorted(set(",;\t") - {separator}))
+    inner = rf'([{splits}\r\n][\s\pZ\pC"]*)({SIGNS})'
+    if pc.any(pc.match_substring_regex(cells, inner)).as_py():
+        cells = pc.replace_substring_regex(cells, inner, r"\1'\2")
     risky = pc.match_substring_regex(cells, FORMULA)
     if pc.any(risky).as_py():
         harmless = pc.match_substring_regex(pc.ascii_trim(cells, " "), HARMLESS)

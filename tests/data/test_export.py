@@ -13,9 +13,7 @@ def rows(table, separator=",", decimal="."):
     return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
 
 
-@pytest.mark.parametrize(
-    "text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "  =1", "\t=1", "\r=1", "\n=1", "＝1", '=T("a,b")', "-1\n=2"]
-)
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "  =1", "＝1", '=T("a,b")'])
 @pytest.mark.parametrize("dtype", ["str", "object", "category"])
 def test_a_formula_stays_text_in_cells_and_names(text, dtype):
     assert rows(pd.DataFrame({text: [text, "a"]}, dtype=dtype)) == [["'" + text], ["'" + text], ["a"]]
@@ -32,8 +30,13 @@ def test_a_decimal_comma_applies_to_numbers_only(separator):
     assert rows(table, separator, ",")[1:] == [["-1,5", "-2", "v1.2", "True"], ["", str(2**62), "", "False"]]
 
 
-def test_another_separator_inside_a_cell_cannot_start_a_formula():
-    assert to_csv(pd.DataFrame({"a": ["x;=1"]})) == b'\xef\xbb\xbfa\r\n"x;=1"\r\n'
+@pytest.mark.parametrize("written", ",;\t")
+@pytest.mark.parametrize("opened", ",;\t")
+def test_no_separator_uncovers_a_formula(written, opened):
+    texts = ["x;=1+1;", "x,=1+1,", "x\t@A1", "\t=1", "\r=1", "-1\n=2", 'x; "=1"', "a;;+b,-c", "=1;=2"]
+    content = to_csv(pd.DataFrame({"id": "P", "a;=1,=1": texts, "z": texts}), written).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(content, newline=""), delimiter=opened) for cell in row]
+    assert [cell for cell in cells if cell.lstrip(' \t\r\n"').startswith(tuple("=+-@"))] == []
 
 
 def test_tables_of_every_shape_keep_their_rows():
