@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from logitlab.data.reader.grid import trim
 from logitlab.data.reader.numerals import respell
 
-GENOTYPE = re.compile(r"([a-z])\1")  # in AA, Aa and aa the case is the meaning
+# Pairs of one symbol, as in Aa, A/a and AaBb, where the case is the meaning.
+GENOTYPE = re.compile(r"(?:([a-z][0-9]?)[-_: ]?\1[ /;,]?|(\w{1,6}) ?[/|] ?\2[ ;,]?){1,6}")
 
 
 def merge_labels(labels: pa.Array, counts: NDArray[np.int64]) -> tuple[pa.Array, list[tuple[str, str]]]:
