@@ -45,7 +45,7 @@ def with_columns(content: bytes, name: str, options: ReadOptions, added: Mapping
     table = pd.DataFrame(added).reset_index(drop=True)
     if len(table) != len(file.layout.body):
         raise ValueError(f"The file has {len(file.layout.body):,} rows, but {len(table):,} values were given.")
-    table = table.set_axis(_unused_names(list(table), file.layout.names), axis="columns")
+    table = table.set_axis(_unused_names(list(added), file.layout.names), axis="columns")
     table.index = pd.Index(file.layout.body.row_numbers)
     stem, separator = PurePath(name).stem, file.layout.options.separator
     if separator is None:
@@ -75,7 +75,7 @@ def _text(file: OpenFile, added: pd.DataFrame, separator: str) -> bytes:
     cells = cells.reindex(np.arange(grid.row_numbers[-1]) + 1)  # empty lines come back too
     header_row = options.header_row or 0
     if header_row:
-        header = cells.loc[header_row].shift(int(file.layout.has_row_names)).fillna("").tolist()
+        header = cells.iloc[header_row - 1].shift(int(file.layout.has_row_names)).fillna("").tolist()
     else:
         named = dict(zip(file.layout.positions, file.layout.names, strict=True))
         header = [named.get(position, "") for position in range(len(grid.columns))]

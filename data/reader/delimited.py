@@ -13,9 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from logitlab.data.reader.aligned import spaced_records
 from logitlab.data.reader.grid import Grid, grid_from_rows
 from logitlab.data.reader.limits import check_columns
 from logitlab.data.reader.log import Log
+from logitlab.data.reader.memory import check_memory, fits, memory_needed
 from logitlab.data.reader.numerals import is_number
 from logitlab.data.reader.options import FileError, ReadOptions
 
@@ -27,6 +29,7 @@ UNCLOSED_QUOTE = 'A quotation mark (") in row {:,} opens a cell that swallows th
 
 
 def read_delimited(content: bytes, options: ReadOptions, every_row: bool, log: Log) -> tuple[Grid, ReadOptions]:
+    check_memory(memory_needed(0, len(content)))
     utf8, encoding = _to_utf8(content, options.encoding or _detect_encoding(content))
     if not encoding.startswith("utf"):
         log.tell(f"The text is read as {encoding}. If letters look wrong, choose the encoding.")
@@ -35,11 +38,12 @@ def read_delimited(content: bytes, options: ReadOptions, every_row: bool, log: L
         raise FileError("This is a web page, XML, JSON or RTF, not a table. Save it as CSV or .xlsx.")
     separator = options.separator or _find_separator(sample)
     spaced = separator == " " or f'{separator} "' in sample
+    _check_memory(utf8, separator)
     quoted = b'"' in utf8
     grid = None if spaced else _parse_rectangle(utf8, separator, quoted)
     # Arrow reads an empty line as a row of empty cells, which would pass for a patient with no values.
     if grid is None or (every_row and len(grid.columns) > 1 and re.search(rb"\n[\r\n]|\r\r", utf8)):
-        grid = grid_from_rows(_records(utf8, separator, spaced))
+        grid = grid_from_rows(spaced_records(utf8, sample) if separator == " " else _records(utf8, separator, spaced))
     if quoted:
         _check_quotes(grid, separator)
     if separator == "," and not re.search(r'^"|[0-9]\.[0-9]', sample, re.MULTILINE):
@@ -47,13 +51,24 @@ def read_delimited(content: bytes, options: ReadOptions, every_row: bool, log: L
     return grid, replace(options, sheet=None, encoding=encoding, separator=separator)
 
 
+def _check_memory(utf8: bytes, separator: str) -> None:
+    if fits(memory_needed(len(utf8), len(utf8))):  # even if each byte were a cell
+        return
+    ends = utf8.count(separator.encode()) + (utf8.count(b"\n") or utf8.count(b"\r"))
+    if separator == " ":
+        sample = utf8[:SAMPLE_BYTES]
+        ends = len(sample.split()) * len(utf8) // len(sample)
+    check_memory(memory_needed(ends, len(utf8)))
+
+
 def _detect_encoding(content: bytes) -> str:
     import chardet
 
-    # chardet reads only the start of what it is given, and the first accent can come late in a file.
+    # Lines of plain ASCII say nothing of the encoding, and drown the few that do.
     start = next((at for at in range(0, len(content), 2048) if not content[at : at + 2048].isascii()), 0)
+    lines = content[start : start + 5 * SAMPLE_BYTES].splitlines(keepends=True) if not content.isascii() else []
     encoding = chardet.detect(
-        content[start : start + SAMPLE_BYTES + 1],
+        b"".join(line for line in lines if not line.isascii() or b"\0" in line) or content[: SAMPLE_BYTES + 1],
         max_bytes=SAMPLE_BYTES,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         prefer_superset=True,
@@ -68,6 +83,8 @@ def _to_utf8(content: bytes, encoding: str) -> tuple[bytes, str]:
     """The content as Arrow needs it, and the encoding's standard name."""
     try:
         name = codecs.lookup(encoding).name.removesuffix("-sig")
+        if name == "utf-8" and content.isascii():
+            return content, name
         text = content.decode(name)
         return (content if name == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8), name
     except (UnicodeError, LookupError):

@@ -1,107 +1,119 @@
-"""Find footnotes and totals under a table."""
+"""Find totals and notes under a table: last rows that break the patterns of the rows above them."""
 
 import re
+from collections.abc import Collection
+from enum import Enum
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from logitlab.data.reader.grid import Grid
+from logitlab.data.reader.log import Log, named_rows
+from logitlab.data.reader.numerals import is_number
+from logitlab.data.reader.options import ReadOptions
+from logitlab.data.reader.patterns import Pattern, Row, is_vouched_for, patterns_of
+from logitlab.data.reader.summaries import Summaries
 
-from logitlab.data.reader.grid import Grid, trim
-from logitlab.data.reader.header import Head, Row
-from logitlab.data.reader.numerals import PATTERNS, matches, plain, possible_marks, to_ascii
-from logitlab.data.reader.options import FileError
-
-TAIL_ROWS = 30
-SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|suma|mean|average|median|sd"
-    r"|std|stdev|min|max|count|итого|всего|合计|合計|总计|總計|합계)\b(?P<rest>.*)",
-    re.IGNORECASE,
-)
-MARKED_NOTE = re.compile(r"[*#†‡`(©]|.*[^0-9][:=]")
-ALSO_NAMES = ("min", "max")
+WORD = re.compile(r"\w[\w.'’/-]*")
+FOOTER_ROWS = 40
+PATTERN_ROWS = 100
+Verdict = Enum("Verdict", ["PATIENT", "UNREMARKABLE", "DOUBTFUL", "FOOTER"])
 
 
-def find_footer(body: Grid, head: Head, totals_row: bool | None) -> tuple[list[int], list[int]]:
-    """The row numbers of the notes, and of the totals, that end `body`."""
-    notes: list[int] = []
-    totals: list[int] = []
-    tail = body[1:][-TAIL_ROWS:].rows()
-    for end, row in zip(range(len(body) - 1, 0, -1), reversed(tail), strict=False):
-        number = int(body.row_numbers[end])
-        if _is_note(row, body[: end + 1], head):
-            notes.insert(0, number)
-        elif (totals_row and not totals) or (
-            totals_row is not False and _is_total(row, body[: end + 1], head, bool(totals))
-        ):
-            totals.insert(0, number)
-        else:
-            break
-    return notes, totals
+def without_footer(body: Grid, options: ReadOptions, log: Log) -> tuple[Grid, bool]:
+    """The patients, and whether totals were left out. A doubtful row stays, with a question."""
+    tail = Tail(body, {"", *options.missing_texts})
+    start, doubtful = tail.find_footer()
+    if doubtful is not None:
+        has_numbers = tail.has_numbers(doubtful)
+        option, answer = ("totals_row", options.totals_row) if has_numbers else ("drop_notes", options.drop_notes)
+        if answer:
+            start = doubtful
+        elif answer is None:
+            text = f"Row {tail.numbers[doubtful]:,} is unlike the rows above it, but is kept as a patient."
+            log.ask(text, option, True, "Leave it out")
+    footer = range(start, len(tail.rows))
+    totals = [tail.numbers[index] for index in footer if tail.has_numbers(index)]
+    notes = [tail.numbers[index] for index in footer if not tail.has_numbers(index)]
+    if options.totals_row and not totals and start > 1:
+        totals = [tail.numbers[start - 1]]
+    totals = [] if options.totals_row is False else totals
+    notes = [] if options.drop_notes is False else notes
+    if totals:
+        log.tell(f"Left out {named_rows(totals)}: totals or other summaries.", warn=options.totals_row is None)
+    if notes:
+        log.tell(f"Left out {named_rows(notes)}: notes under the table.", warn=options.drop_notes is None)
+    return body.without_rows(totals + notes), bool(totals)
 
 
-def _is_note(row: Row, body: Grid, head: Head) -> bool:
-    """Whether `row`, the last of `body`, is a sentence and not a patient with few values."""
-    column, text = next((column, cell) for column, cell in enumerate(row) if cell)
-    if not head.is_word(text) or (SUMMARY.fullmatch(text) and any(map(head.is_number, row))):
-        return False
-    set_apart = body.row_numbers[-1] > body.row_numbers[-2] + 1
-    has_phrases = any(" " in cell and cell != text for cell in head.columns[column][1:] if head.is_word(cell))
-    is_prose = MARKED_NOTE.match(text) or (text.count(" ") > 1 and (head.numeric[column] or not has_phrases))
-    if sum(map(bool, row)) == 1 < len(row):
-        is_note = is_prose or set_apart or (head.numeric[column] and " " in text)
-    else:
-        uneven = body.lengths is not None and body.lengths[-1] != body.lengths[0]
-        measured = any(map(head.is_number, head.over_numbers(row))) and not text.endswith(":")
-        is_note = is_prose and not measured and (set_apart or uneven or head.numeric[column])
-    return bool(is_note) and not _recurs(text, body.columns[column])
+class Tail:
+    """The last rows of a table."""
+
+    def __init__(self, body: Grid, missing: Collection[str]) -> None:
+        last = body[-FOOTER_ROWS - PATTERN_ROWS :]
+        self.rows, self.numbers = last.rows(), last.row_numbers.tolist()
+        self.missing = missing
+        self.is_short = [False] * len(last) if last.lengths is None else (last.lengths < last.lengths[0]).tolist()
+        self.summaries = Summaries(body)
+
+    def has_numbers(self, index: int) -> bool:
+        return any(map(is_number, self.rows[index]))
+
+    def find_footer(self) -> tuple[int, int | None]:
+        """Where the footer starts, and where it might start if that is earlier."""
+        end, doubtful = len(self.rows), None
+        if end < 2 or self.is_plain_patient(end - 1, patterns_of(self.rows[:-1], self.missing)):
+            return end, None
+        half = (sum(map(self.has_numbers, range(end))) + 1) // 2  # patients outnumber their summaries
+        for start in range(max(end - FOOTER_ROWS, half, 1), end):
+            patterns = patterns_of(self.rows[:start], self.missing)
+            if any(self.judge(index, start, patterns) is Verdict.PATIENT for index in range(end - 1, start - 1, -1)):
+                continue
+            verdict = self.judge(start, start, patterns)
+            if verdict is Verdict.FOOTER:
+                return start, doubtful
+            if verdict is Verdict.DOUBTFUL and doubtful is None:
+                doubtful = start
+        return end, doubtful
+
+    def is_plain_patient(self, index: int, patterns: list[Pattern]) -> bool:
+        """Whether a row has a label or code like the others', or starts with a value and is no row of bare sums."""
+        row = self.rows[index]
+        label = next(filter(None, row))
+        if is_vouched_for(row, patterns) or label in self.missing:
+            return True
+        return is_number(label) and bool(row[0]) and not (_has_blank(row, patterns) and _odd_numbers(row, patterns) > 1)
+
+    def judge(self, index: int, start: int, patterns: list[Pattern]) -> Verdict:
+        """Judge a row against those above `start`. One sign raises a doubt, and it takes two to leave a row out."""
+        if self.is_plain_patient(index, patterns):
+            return Verdict.PATIENT
+        row = self.rows[index]
+        odd_words = [cell for cell, pattern in zip(row, patterns, strict=True) if pattern.is_odd_word(cell)]
+        label = next(filter(None, row))
+        is_odd = label in odd_words
+        set_apart = self.numbers[start] - self.numbers[start - 1] > max(self._usual_step(start), 1)
+        if not self.has_numbers(index):
+            is_prose = not WORD.fullmatch(label)
+            return _verdict(is_odd + set_apart + (is_odd and (is_prose or self.is_short[index])))
+        evidence = self.summaries.evidence(row, len(self.rows) - start)
+        if is_number(label):  # totals without a label, or a line of a legend
+            if (evidence or 0) > 2 and _has_blank(row, patterns):
+                return Verdict.FOOTER
+            return Verdict.UNREMARKABLE if odd_words and not row[0] else Verdict.PATIENT
+        if not is_odd:
+            return Verdict.PATIENT if evidence is None else _verdict(evidence + set_apart)
+        breaks = _has_blank(row, patterns) + _odd_numbers(row, patterns)
+        return _verdict(1 + (evidence or 0) + (set_apart or breaks > 1))
+
+    def _usual_step(self, start: int) -> int:
+        return self.numbers[start - 1] - self.numbers[max(start - 2, 0)]
 
 
-def _is_total(row: Row, body: Grid, head: Head, among_totals: bool) -> bool:
-    """Whether `row`, the last of `body`, sums up the others. "Total" can also be a kind of operation."""
-    words = [(column, cell) for column, cell in enumerate(row) if head.is_word(cell)]
-    if not words:
-        return "" in row and _count_sums(row, body) >= max(2, 0.7 * sum(map(head.is_number, row)))
-    column, label = words[0]
-    summary = SUMMARY.fullmatch(label)
-    if not summary or _recurs(label, body.columns[column]):
-        return False
-    if head.numeric[column] or _count_sums(row, body):
-        return True
-    if label.lower() in ALSO_NAMES:
-        labels = trim(body.columns[column][-5:]).to_pylist()
-        return len(words) == 1 and (among_totals or any(map(SUMMARY.fullmatch, labels[:-1])))
-    if len(words) > 1 or not re.fullmatch(r"\W*|\s*\(.*\):?", summary["rest"]):
-        return False
-    if head.is_categorical(column, start=1) and "" not in row:
-        raise FileError(
-            f'Row {body.row_numbers[-1]:,}, "{label}", could be a patient or a summary of the rows above. '
-            "Say whether the file has a totals row.",
-            "totals_row",
-        )
-    return True
+def _verdict(signs: float) -> Verdict:
+    return Verdict.FOOTER if signs >= 2 else Verdict.DOUBTFUL if signs >= 1 else Verdict.UNREMARKABLE
 
 
-def _recurs(text: str, cells: pa.ChunkedArray) -> bool:
-    return pc.sum(pc.equal(trim(cells), text)).as_py() > 1
+def _has_blank(row: Row, patterns: list[Pattern]) -> bool:
+    return any(not cell and pattern.is_complete for cell, pattern in zip(row, patterns, strict=True))
 
 
-def _count_sums(row: Row, body: Grid) -> int:
-    """How many cells of `row` are the sum of the cells above them."""
-    return sum(
-        any(_ends_in_sum(cells, mark) for mark in possible_marks(cell))
-        for cell, cells in zip(row, body.columns, strict=True)
-    )
-
-
-def _ends_in_sum(cells: pa.ChunkedArray, mark: str) -> bool:
-    # A sum exceeds the sum of its first terms; that settles most long columns without reading them.
-    first = _values(pa.chunked_array([*cells[:-1][:200].chunks, *cells[-1:].chunks]), mark)
-    if len(first) < 4 or first[-1] <= max(first[:-1].max(), 0.99 * first[:-1].sum()):
-        return False
-    values = _values(cells, mark)
-    return bool(np.isclose(values[:-1].sum(), values[-1], rtol=1e-3))
-
-
-def _values(cells: pa.ChunkedArray, mark: str) -> np.ndarray:
-    texts = to_ascii(trim(cells).combine_chunks())
-    return plain(texts.filter(matches(texts, PATTERNS[mark])), mark).cast(pa.float64()).to_numpy()
+def _odd_numbers(row: Row, patterns: list[Pattern]) -> int:
+    return sum(pattern.is_odd_number(cell) for cell, pattern in zip(row, patterns, strict=True))

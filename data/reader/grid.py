@@ -47,6 +47,13 @@ class Grid:
         """The trimmed cells row by row; meant for a few rows."""
         return list(zip(*(trim(cells).to_pylist() for cells in self.columns), strict=True))
 
+    def without_rows(self, numbers: Sequence[int]) -> "Grid":
+        if not numbers:
+            return self
+        keep = ~np.isin(self.row_numbers, numbers)
+        count = int(keep.sum())
+        return self[:count] if keep[:count].all() else self[keep]  # a slice copies nothing
+
     def without(self, row: Sequence[str]) -> "Grid":
         """The rows that differ from `row`, padding aside."""
         same = np.arange(len(self))

@@ -1,17 +1,27 @@
 """Cut the table out of a grid: its names, its units and the rows that are patients."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow.compute as pc
 
-from logitlab.data.reader.footer import find_footer
+from logitlab.data.reader.footer import without_footer
 from logitlab.data.reader.grid import Grid, is_blank, trim
-from logitlab.data.reader.header import Head, Row
-from logitlab.data.reader.log import Log
-from logitlab.data.reader.options import FileError, ReadOptions
+from logitlab.data.reader.header import Head
+from logitlab.data.reader.log import Log, named_rows
+from logitlab.data.reader.names import (
+    completes_header,
+    holds_units,
+    join_split_names,
+    unique_names,
+    units_and_labels,
+    with_groups,
+)
+from logitlab.data.reader.numerals import is_number
+from logitlab.data.reader.options import MISSING_TEXTS, FileError, ReadOptions
+from logitlab.data.reader.patterns import Row
+from logitlab.data.reader.sheet_features import fill_merged, without_hidden
 
 
 @dataclass(frozen=True)
@@ -32,46 +42,65 @@ def find_layout(whole: Grid, options: ReadOptions, every_row: bool, log: Log) ->
         if options.sheet is not None:
             raise FileError(f'The sheet "{options.sheet}" is empty.', "sheet")
         raise FileError("The file is empty.")
-    decisions = log.decisions
-    filled_rows = grid.row_numbers
-    grid, header_row = _from_header(grid, options, decisions)
-    head = Head(grid, options.missing_texts)
-    has_units = head.holds_units(1) and header_row > 0 if options.units_row is None else options.units_row
-    header: Row = head.rows[0] if header_row else blank_row
-    body = grid[bool(header_row) + has_units :]
-    if header_row and any(head.numeric):
-        before, body = body.row_numbers, body.without(header)
-        if len(body) < len(before):
-            _tell(decisions, np.setdiff1d(before, body.row_numbers), "Left out {}: the header again.")
+    header, under_names, body, options = _split_head(grid, options, log)
     if not len(body):
         raise FileError("The file has column names but no rows of data under them.")
-    units: Row = head.rows[bool(header_row)] if has_units else blank_row
-    if has_units and header_row:
-        header, units = _join_split_names(header, units)
-    if has_units:
-        decisions.append(f"Row {head.row_numbers[bool(header_row)]:,} is read as units or names, not as a patient.")
-
-    notes, totals = find_footer(body, head, options.totals_row)
-    _tell(decisions, totals, "Left out {}: totals or other summaries.")
-    _tell(decisions, notes, "Left out {}: notes under the table.")
-    body = body[: len(body) - len(notes) - len(totals)]
+    body, has_totals = without_footer(body, options, log)
 
     row_names = False
     if grid.lengths is not None:
-        width = int(grid.lengths[0] if header_row else np.median(grid.lengths))
-        if row_names := bool(header_row) and _has_row_names(body, width):
-            header, units = (("", *row[:-1]) for row in (header, units))
-            width += 1
-            decisions.append("The header is one cell short, so the first column is read as row names.")
-        _check_lengths(body, width, header, decisions)
+        widths = grid.lengths[grid.row_numbers == options.header_row] if options.header_row else body.lengths
+        width = int(np.median(np.asarray(widths)))
+        if row_names := bool(options.header_row) and _has_row_names(body, width):
+            header, under_names = (("", *row[:-1]) for row in (header, under_names))
+            log.tell("The header is one cell short, so the first column is read as row names.")
+        _check_lengths(body, width + row_names, header, options, log)
+    if every_row and len(whole) > len(grid):
+        body = _with_blank_rows(body, whole, grid.row_numbers)
+    body = without_hidden(fill_merged(body, options, log), options, log)
 
-    if every_row and len(whole) > len(filled_rows):
-        body = _with_blank_rows(body, whole, filled_rows)
     kept = [position for position, cells in enumerate(body.columns) if header[position] or not is_blank(cells)]
-    names = _unique_names([header[position] for position in kept], decisions if header_row else [])
-    options = replace(options, header_row=header_row, units_row=has_units, totals_row=bool(totals))
-    named = {name: units[at] for name, at in zip(names, kept, strict=True) if units[at] not in head.missing}
-    return Layout(names, body.select(kept), options, kept, named, has_row_names=row_names)
+    names = unique_names([header[position] for position in kept], log if options.header_row else Log())
+    said = {name: under_names[position] for name, position in zip(names, kept, strict=True)}
+    units, labels = units_and_labels({name: cell for name, cell in said.items() if cell not in ("", *MISSING_TEXTS)})
+    return Layout(names, body.select(kept), replace(options, totals_row=has_totals), kept, units, labels, row_names)
+
+
+def _split_head(grid: Grid, options: ReadOptions, log: Log) -> tuple[Row, Row, Grid, ReadOptions]:
+    """The names, the units under them, the rows under those, and the options as they were decided."""
+    blank_row: Row = [""] * len(grid.columns)
+    start, header_row = _find_start(grid, options)
+    head = Head(grid[start:], options.missing_texts)
+    header = head.rows[0] if header_row else blank_row
+    above = grid[start - 1 : start].rows()[0] if start and grid.row_numbers[start - 1] == header_row - 1 else None
+    has_groups = above is not None and (options.group_row or completes_header(above, header))
+    has_groups = has_groups and options.group_row is not False
+    if skipped := grid.row_numbers[: start - has_groups].tolist():
+        log.tell(f"Skipped {named_rows(skipped)} above the table.", warn=_holds_numbers(grid[:start], options))
+    if not header_row:
+        log.tell("The file has no header, so the columns are numbered.")
+
+    has_units = header_row > 0 and holds_units(head, log) if options.units_row is None else options.units_row
+    body = grid[start + bool(header_row) + has_units :]
+    if header_row and options.drop_notes is not False and any(pattern.is_numeric for pattern in head.patterns):
+        before, body = body.row_numbers, body.without(header)
+        if len(body) < len(before):
+            log.tell(f"Left out {named_rows(np.setdiff1d(before, body.row_numbers))}: the header again.", warn=True)
+    if above and has_groups:
+        header = with_groups(above, header)
+        log.tell(f"The names in row {header_row:,} are completed from the row above.")
+    units = blank_row
+    if has_units and len(body):
+        units = head.rows[bool(header_row)]
+        text = f"Row {head.row_numbers[bool(header_row)]:,} is read as units or names, not as a patient."
+        log.tell(text, warn=options.units_row is None)
+        header, units = join_split_names(header, units) if header_row else (header, units)
+    return header, units, body, replace(options, header_row=header_row, units_row=has_units, group_row=has_groups)
+
+
+def _holds_numbers(skipped: Grid, options: ReadOptions) -> bool:
+    """Whether rows that were skipped on a guess could have been patients."""
+    return options.header_row is None and any(is_number(cell) for row in skipped[-100:].rows() for cell in row)
 
 
 def _with_blank_rows(body: Grid, whole: Grid, filled_rows: np.ndarray) -> Grid:
@@ -82,42 +111,23 @@ def _with_blank_rows(body: Grid, whole: Grid, filled_rows: np.ndarray) -> Grid:
     return whole[np.isin(rows, body.row_numbers) | (within & ~np.isin(rows, filled_rows))]
 
 
-def _from_header(grid: Grid, options: ReadOptions, decisions: list[str]) -> tuple[Grid, int]:
-    """The grid from the table's first row on, and the row number of its header (0 for none)."""
+def _find_start(grid: Grid, options: ReadOptions) -> tuple[int, int]:
+    """The position of the table's first row, and the row number of its header (0 for none)."""
     if options.header_row:
-        header_row = options.header_row
-        start = int(np.searchsorted(grid.row_numbers, header_row))
-        if start == len(grid) or grid.row_numbers[start] != header_row:
-            raise FileError(f"Row {header_row:,} is empty. Choose another header row.", "header_row")
-    else:
-        remarks = _leading_remarks(grid)
-        head = Head(grid[remarks:], options.missing_texts)
-        found = head.find_header() if options.header_row is None else None
-        start = remarks + (head.first_filled_row() if found is None else found)
-        header_row = 0 if found is None else head.row_numbers[found]
-    _tell(decisions, grid.row_numbers[:start], "Skipped {} above the table.")
-    if not header_row:
-        decisions.append("The file has no header, so the columns are numbered.")
-    return grid[start:], header_row
+        start = int(np.searchsorted(grid.row_numbers, options.header_row))
+        if start == len(grid) or grid.row_numbers[start] != options.header_row:
+            raise FileError(f"Row {options.header_row:,} is empty. Choose another header row.", "header_row")
+        return start, options.header_row
+    remarks = _leading_remarks(grid)
+    head = Head(grid[remarks:], options.missing_texts)
+    found = head.find_header() if options.header_row is None else None
+    return (remarks + head.first_patient(), 0) if found is None else (remarks + found, head.row_numbers[found])
 
 
 def _leading_remarks(grid: Grid) -> int:
     """How many "# ..." rows open the file, less the last, which may be the header. There can be hundreds."""
     remarks = pc.match_substring_regex(grid.columns[0][:10_000], "^#+ |^##")
     return max(pc.index(remarks, False).as_py() - 1, 0)
-
-
-def _join_split_names(header: Row, below: Row) -> tuple[Row, Row]:
-    """Names and units. Where "BP" spans two cells with "sys" and "dia" below, they are names, not units."""
-    names, units = list(header), list(below)
-    owner = 0
-    for position, name in enumerate(header):
-        if name:
-            owner = position
-        elif below[position].strip("-"):
-            for part in (owner, position):
-                names[part], units[part] = f"{header[owner]} {below[part]}".strip(), ""
-    return names, units
 
 
 def _has_row_names(body: Grid, width: int) -> bool:
@@ -130,7 +140,7 @@ def _has_row_names(body: Grid, width: int) -> bool:
     )
 
 
-def _check_lengths(body: Grid, width: int, header: Row, decisions: list[str]) -> None:
+def _check_lengths(body: Grid, width: int, header: Row, options: ReadOptions, log: Log) -> None:
     """Refuse rows with values beyond the header, since their cells may have shifted; report short rows."""
     assert body.lengths is not None
     for cells in body.columns[width:]:
@@ -144,30 +154,10 @@ def _check_lengths(body: Grid, width: int, header: Row, decisions: list[str]) ->
             )
     named = max((position + 1 for position, name in enumerate(header) if name), default=width)
     short = body.row_numbers[body.lengths < named]
-    _tell(decisions, short, "Too few cells in {}: the last columns are read as missing.")
-
-
-def _unique_names(cells: Sequence[str], decisions: list[str]) -> list[str]:
-    tidy = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in cells]
-    taken = set(tidy)
-    names: dict[str, None] = {}
-    for position, given in enumerate(tidy, 1):
-        name = stem = given or f"column_{position}"
-        copy = 1
-        while name in names or (name != given and name in taken):
-            copy += 1
-            name = f"{stem}_{copy}"
-        if not given:
-            decisions.append(f'Column {position} has no name and is called "{name}".')
-        elif name != given:
-            decisions.append(f'The name "{given}" is repeated; column {position} is called "{name}".')
-        names[name] = None
-    return list(names)
-
-
-def _tell(decisions: list[str], rows: Sequence[int] | np.ndarray, sentence: str) -> None:
-    """Record `sentence` with the first few row numbers filled in, if there are any."""
-    if len(rows):
-        more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
-        listed = ", ".join(str(row) for row in rows[:3])
-        decisions.append(sentence.format(f"{'rows' if len(rows) > 1 else 'row'} {listed}{more}"))
+    if len(short) and options.separator == " ":
+        raise FileError(
+            f"Row {short[0]:,} has too few values, and the spaces do not show which is missing. "
+            "Write NA in its place, or save the table as CSV."
+        )
+    if len(short):
+        log.tell(f"Too few cells in {named_rows(short)}: the last columns are read as missing.", warn=True)

@@ -8,6 +8,7 @@ from logitlab.data.reader.limits import MEGABYTE
 from logitlab.data.reader.options import FileError
 
 BYTES_PER_CELL = 60  # through a whole analysis: the table, the design matrix, resamples and charts
+BYTES_PER_PARSED_CELL = 100  # the readers of workbooks and statistical files hold an object for each
 COPIES_OF_TEXT = 3  # as UTF-8, as cells, and in the table
 ALWAYS_FITS = 16 * MEGABYTE
 KEEP_LESS = "Keep only the rows and columns you need."

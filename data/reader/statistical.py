@@ -17,7 +17,7 @@ from logitlab.data.reader.grid import Grid
 from logitlab.data.reader.layout import Layout
 from logitlab.data.reader.limits import MAX_CELLS, MAX_COLUMNS, check_columns
 from logitlab.data.reader.log import Log
-from logitlab.data.reader.memory import free_memory, too_little_memory
+from logitlab.data.reader.memory import BYTES_PER_PARSED_CELL, free_memory, too_little_memory
 from logitlab.data.reader.options import FileError, ReadOptions
 
 SIGNATURES = {
@@ -29,7 +29,6 @@ SIGNATURES = {
 PROGRAMS = {"sav": "an SPSS", "dta": "a Stata", "xport": "a SAS transport", "sas7bdat": "a SAS"}
 PARSER = Path(__file__).with_name("statistical_parser.py")
 PARSER_SECONDS = 120
-BYTES_PER_PARSED_CELL = 80  # pyreadstat holds a Python object for each
 XPORT_RECORD = 80
 CODE_DIGITS = re.compile("9+[5-9]|9|7+|8+")
 

@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from logitlab.data.reader.grid import Grid, grid_from_rows
-from logitlab.data.reader.log import Log
+from logitlab.data.reader.log import Log, named_rows
+from logitlab.data.reader.memory import BYTES_PER_PARSED_CELL, check_memory
 from logitlab.data.reader.options import FileError, ReadOptions
+from logitlab.data.reader.sheet_scan import scan_sheet
 from logitlab.data.reader.workbook_size import ZIP_SIGNATURE, check_archive
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
+XLS_BYTES_PER_CELL = 6  # at the least
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -29,10 +32,20 @@ def read_workbook(content: bytes, options: ReadOptions, log: Log) -> tuple[Grid,
     with _opened(content) as (book, names):
         if options.sheet is not None and options.sheet not in names:
             raise FileError(f'There is no sheet "{options.sheet}". Choose from: {", ".join(names)}.', "sheet")
-        sheet = book.get_sheet_by_name(options.sheet or _data_sheet(book, names), load_merged_cells=False)
+        name = options.sheet or _data_sheet(book, names)
+        scan = scan_sheet(content, name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=scan.merged is None)
         if len(names) > 1:
             log.tell(f'Read the sheet "{sheet.name}", one of {len(names)}.')
-        return _sheet_grid(sheet), replace(options, sheet=sheet.name, encoding=None, separator=None), names
+        if scan.unsaved:
+            log.tell(
+                f"Formulas have no saved value in {named_rows(sorted(scan.unsaved))}, so those cells are missing. "
+                "Open the workbook in a spreadsheet program and save it again.",
+                warn=True,
+            )
+        merged = _merged(sheet) if scan.merged is None else scan.merged
+        grid = replace(_sheet_grid(sheet), hidden_rows=scan.hidden, merged=merged)
+        return grid, replace(options, sheet=sheet.name, encoding=None, separator=None), names
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
@@ -49,6 +62,8 @@ def _opened(content: bytes) -> Iterator[tuple["CalamineWorkbook", tuple[str, ...
     try:
         if content.startswith(ZIP_SIGNATURE):
             check_archive(content)
+        else:
+            check_memory(BYTES_PER_PARSED_CELL * len(content) // XLS_BYTES_PER_CELL)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         yield (
             book,
@@ -91,6 +106,10 @@ def _sheet_grid(sheet: "CalamineSheet") -> Grid:
     grid = grid_from_rows(map(texts, sheet.iter_rows(preserve_errors=True)))
     stored = [pa.array(seen, pa.string()) for seen in fractions]
     return replace(grid, lengths=None, stored_numbers=stored, first_column=sheet.start[1])
+
+
+def _merged(sheet: "CalamineSheet") -> list[tuple[int, int, int]]:
+    return [(left, top + 1, bottom + 1) for (top, left), (bottom, _) in sheet.merged_cell_ranges if bottom > top]
 
 
 def _text(value: object) -> str:

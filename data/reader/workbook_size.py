@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 
 from logitlab.data.reader.limits import MAX_UNPACKED_BYTES, MEGABYTE, check_rectangle
+from logitlab.data.reader.memory import BYTES_PER_PARSED_CELL, check_memory, memory_needed
 from logitlab.data.reader.options import FileError
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -26,9 +27,12 @@ def check_archive(content: bytes) -> None:
             )
         if "xl/workbook.bin" in archive.namelist():
             raise FileError("Binary workbooks (.xlsb) are not read. Save the data as .xlsx or CSV.")
-        for member in members:
-            check = _check_ods if member.filename == "content.xml" else _check_xlsx
-            check(_blocks(archive, member))
+        spans = [
+            (_check_ods if member.filename == "content.xml" else _check_xlsx)(blocks_of(archive, member))
+            for member in members
+        ]
+        texts = sum(member.file_size for member in members if "sharedstrings" in member.filename.lower())
+        check_memory(BYTES_PER_PARSED_CELL * max(spans, default=0) + memory_needed(0, texts))
 
 
 def count_cells(content: bytes) -> int:
@@ -38,24 +42,26 @@ def count_cells(content: bytes) -> int:
     count = 0
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for member in archive.infolist():
-            for block in _blocks(archive, member):
+            for block in blocks_of(archive, member):
                 count += block.count(b"<c ") + block.count(b":c ")
                 for left, top, right, bottom in XLSX_MERGE.findall(block):
                     count += (_column_number(right) - _column_number(left) + 1) * (int(bottom) - int(top) + 1)
     return count
 
 
-def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """A member's bytes in blocks that end between tags."""
+def blocks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member's bytes in blocks that end between tags, and between rows if they can."""
     with archive.open(member) as stream:
         rest = b""
         while block := stream.read(MEGABYTE):
-            whole, bracket, tail = block.rpartition(b">")
+            whole, bracket, tail = block.rpartition(b"row>" if b"row>" in block else b">")
             yield rest + whole + bracket if bracket else b""
             rest = tail if bracket else (rest + tail)[-MEGABYTE:]
+        yield rest
 
 
-def _check_xlsx(blocks: Iterable[bytes]) -> None:
+def _check_xlsx(blocks: Iterable[bytes]) -> int:
+    """How many cells a sheet spans, if that is within the limit."""
     height = width = 1
     for block in blocks:
         if cells := XLSX_CELL.findall(block):
@@ -63,20 +69,24 @@ def _check_xlsx(blocks: Iterable[bytes]) -> None:
             width = max(width, *map(_column_number, set(letters)))
             height = max(height, *map(int, set(rows)))
             check_rectangle(height, width)
+    return height * width
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
-def _check_ods(blocks: Iterable[bytes]) -> None:
+def _check_ods(blocks: Iterable[bytes]) -> int:
+    """How many cells the sheets span, if each is within the limit. They are all loaded at once."""
     row = column = width = 0
+    spans = [0]
     for block in blocks:
         for tag, attributes in ODS_TAG.findall(block):
             repeated = ODS_REPEAT.search(attributes)
             count = int(repeated[1]) if repeated else 1
             if tag == b"table":
                 row = width = 0
+                spans.append(0)
             elif tag == b"table-row":
                 row, column = row + count, 0
             else:
@@ -84,3 +94,5 @@ def _check_ods(blocks: Iterable[bytes]) -> None:
                 if b"value" in attributes:
                     width = max(width, column)
                     check_rectangle(row, width)
+                    spans[-1] = row * width
+    return sum(spans)

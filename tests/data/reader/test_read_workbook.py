@@ -1,6 +1,7 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -97,3 +98,58 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
 def test_a_damaged_workbook_is_refused(content):
     with pytest.raises(FileError, match="damaged"):
         read_table(content)
+
+
+def ward():
+    """Sites merged over their rows, a hidden row, and a formula that no spreadsheet has worked out."""
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in (["site", "age", "twice"], ["North", 50, 100], [None, 60, "=B3*2"], ["South", 70, 140], [None, 80, 160]):
+        sheet.append([None, *row])
+    sheet.merge_cells("B2:B3")
+    sheet.merge_cells("B4:B5")
+    sheet.row_dimensions[4].hidden = True
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def ods_ward():
+    def cell(value, attributes=""):
+        if isinstance(value, int):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        return f'<table:table-cell office:value-type="string"{attributes}><text:p>{value}</text:p></table:table-cell>'
+
+    span, covered = ' table:number-rows-spanned="2"', "<table:covered-table-cell/>"
+    sites = [cell("site"), cell("North", span), covered, cell("South", span), covered]
+    hidden = ' table:visibility="filter"'
+    rows = zip(sites, ["age", 50, 60, 70, 80], strict=True)
+    return ods(
+        "".join(f"<table:table-row{hidden * (age == 70)}>{site}{cell(age)}</table:table-row>" for site, age in rows)
+    )
+
+
+XLS_WARD = Path(__file__).with_name("ward.xls").read_bytes()
+
+
+def test_an_xls_workbook_with_dates():
+    assert read_table(XLS_WARD)["seen"].tolist() == [f"2024-01-0{day}" for day in range(1, 5)]
+
+
+@pytest.mark.parametrize("content", [ward(), ods_ward(), XLS_WARD], ids=["xlsx", "ods", "xls"])
+def test_a_merged_cell_fills_its_rows(content):
+    table = read_file(content).table
+    assert table[["site", "age"]].to_dict("list") == {"site": ["North"] * 2 + ["South"] * 2, "age": [50, 60, 70, 80]}
+    assert read_file(content, ReadOptions(fill_merged=False)).table["site"].isna().sum() == 2
+
+
+@pytest.mark.parametrize("content", [ward(), ods_ward()], ids=["xlsx", "ods"])
+def test_hidden_rows_are_kept_with_a_question(content):
+    reading = read_file(content)
+    (question,) = reading.questions
+    assert question.text.endswith("row 4.")
+    assert read_file(content, question.applied_to(reading.options)).table["age"].tolist() == [50, 60, 80]
+
+
+def test_formulas_with_no_saved_value_are_named():
+    with pytest.warns(UserWarning, match="no saved value in row 3"):
+        assert read_table(ward(), drop_hidden=False)["twice"].isna().tolist() == [False, True, False, False]
