@@ -10,11 +10,15 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from logitlab.data.reader.columns import Column, Stray, survey, text_series
+from logitlab.data.reader.columns import Column, Stray, plain_numbers, text_series, typed_column
+from logitlab.data.reader.decimals import Clues, settle_marks
+from logitlab.data.reader.general_column import GeneralColumn
+from logitlab.data.reader.layout import Layout
 from logitlab.data.reader.log import Question
 from logitlab.data.reader.number_formats import as_shown
 from logitlab.data.reader.opening import OpenFile, Source, content_of, open_file
-from logitlab.data.reader.options import FileError, ReadOptions
+from logitlab.data.reader.options import ReadOptions
+from logitlab.data.reader.units import unit_in_name
 
 AUTOMATIC = ReadOptions()
 
@@ -45,7 +49,7 @@ def read_file(source: Source, options: ReadOptions = AUTOMATIC, *, every_row: bo
         options=replace(layout.options, decimal=decimal, missing=options.missing_texts),
         sheets=file.sheets,
         decisions=tuple(log.decisions),
-        units=layout.units,
+        units={column.name: unit for column in columns if (unit := _unit(column, layout))},
         strays={column.name: column.stray for column in columns if column.stray},
         labels=layout.labels,
         warnings=tuple(log.warnings),
@@ -75,52 +79,29 @@ def typed_columns(file: OpenFile) -> tuple[list[Column], str | None, list[pd.Ser
     layout = file.layout
     body, options = layout.body, layout.options
 
-    def survey_column(name: str, cells: pa.ChunkedArray, stored: pa.Array | None) -> Column:
-        return survey(name, cells, stored, body.row_numbers, options)
+    def survey(name: str, cells: pa.ChunkedArray, stored: pa.Array | None) -> Column:
+        if not pa.types.is_string(cells.type):
+            return typed_column(name, cells, options)
+        quick = plain_numbers(name, cells, body.row_numbers, options) if stored is None or not len(stored) else None
+        return quick or GeneralColumn(name, cells, stored, body.row_numbers, options)
 
     # Arrow releases the interpreter's lock, so long columns are read side by side.
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         each = pool.map if len(body) > 50_000 else map
-        stored = body.stored_numbers or [None] * len(layout.names)
-        columns = list(each(survey_column, layout.names, body.columns, stored))
-        proven = set().union(*(column.marks for column in columns))
-        marks = [_decimal_mark(column, proven, options) for column in columns]
+        columns = list(each(survey, layout.names, body.columns, body.stored_numbers or [None] * len(layout.names)))
+        marks, decimal = settle_marks([column.clues or Clues(column.name) for column in columns], options, file.log)
         values = list(each(lambda column, mark: column.convert(mark), columns, marks))
 
-    used = proven | {mark for column, mark in zip(columns, marks, strict=True) if column.undecided}
-    decimal = options.decimal or (None if len(used) > 1 else next(iter(used), "."))
-    file.log.decisions += _value_decisions(columns, marks, decimal)
+    if codes := sorted({text for column in columns for text in column.missing_seen} - {""}):
+        file.log.tell("Read as missing: " + ", ".join(f'"{code}"' for code in codes) + ".")
+    for column in columns:
+        file.log.extend(column.log)
     return columns, decimal, values
 
 
-def _decimal_mark(column: Column, proven: set[str], options: ReadOptions) -> str:
-    """The mark for cells such as 1,234: from its column, else the other columns, else the separator."""
-    if options.decimal or not column.undecided:
-        return options.decimal or "."
-    clues = column.marks or proven
-    if len(clues) == 1:
-        return next(iter(clues))
-    row, text = column.undecided
-    written = "," if "," in text else "."
-    usual = "," if options.separator == ";" else "."
-    if written == usual and not column.marks:
-        return usual
-    raise FileError(
-        f'In column "{column.name}", row {row}, "{text}" could mean {text.replace(",", ".")} or '
-        f"{text.replace(written, '')}. Choose the decimal mark: point or comma.",
-        "decimal",
-    )
-
-
-def _value_decisions(columns: list[Column], marks: list[str], decimal: str | None) -> list[str]:
-    decisions = []
-    if decimal != ".":
-        mixed = "Some numbers have a decimal point and others a decimal comma; both are read."
-        decisions.append("Numbers are read with a decimal comma." if decimal else mixed)
-    if codes := sorted({text for column in columns for text in column.missing_seen} - {""}):
-        decisions.append("Read as missing: " + ", ".join(f'"{code}"' for code in codes) + ".")
-    for column, mark in zip(columns, marks, strict=True):
-        if column.undecided and mark not in column.undecided[1]:
-            decisions.append(f'In "{column.name}", the mark in "{column.undecided[1]}" separates thousands.')
-        decisions += column.decisions
-    return decisions
+def _unit(column: Column, layout: Layout) -> str | None:
+    """The unit of a column of numbers: from its cells, the row of units, its name or its label."""
+    if not column.clues:
+        return None
+    name, label = column.name, layout.labels.get(column.name, "")
+    return column.unit or layout.units.get(name) or unit_in_name(name) or unit_in_name(label)

@@ -1,0 +1,112 @@
+"""Settle what points and commas mean in each column of numbers.
+
+A column's own cells decide, and then the convention that goes with the separator. Other columns can confirm the
+convention or raise a doubt, but one cell elsewhere never changes a number.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+
+from logitlab.data.reader.log import Log
+from logitlab.data.reader.numerals import OTHER_MARK
+from logitlab.data.reader.options import FileError, ReadOptions
+
+Cell = tuple[int, str]  # its row in the file, and its text
+MARK_NAMES = {".": "point", ",": "comma"}
+
+
+@dataclass
+class Clues:
+    """What a column's cells show of the decimal mark."""
+
+    name: str
+    numbers: int = 0
+    proofs: Counter[str] = field(default_factory=Counter)  # how many cells allow only this mark: 0.5, 1.234,5
+    first_proof: dict[str, Cell] = field(default_factory=dict)
+    ambiguous: int = 0  # cells such as 1,234
+    first_ambiguous: Cell | None = None
+    hundreds: int = 0  # whole numbers of three digits, beside which 1,234 is a thousand and more
+
+
+@dataclass(frozen=True)
+class Marks:
+    ambiguous: str = "."  # the decimal mark in cells such as 1,234
+    commas: bool = True  # whether cells such as 1,2 are numbers at all
+
+
+def settle_marks(columns: Sequence[Clues], options: ReadOptions, log: Log) -> tuple[list[Marks], str | None]:
+    """The marks of each column, and that of the file unless it has both."""
+    if options.decimal:
+        marks, used = [Marks(options.decimal)] * len(columns), {options.decimal}
+    else:
+        proofs = sum((column.proofs for column in columns), Counter[str]())
+        is_custom = options.separator == ";" or any(map(_mostly_commas, columns))
+        commas = [_reads_commas(column, is_custom and proofs[","] > proofs["."], options, log) for column in columns]
+        proofs[","] = sum(column.proofs[","] for column in compress(columns, commas))
+        ambiguous = [_ambiguous_mark(column, proofs, options, log) for column in columns]
+        marks = list(map(Marks, ambiguous, commas))
+        used = {mark for mark in proofs if proofs[mark]}
+        used.update(compress(ambiguous, (column.ambiguous for column in columns)))
+    if used == {","}:
+        log.tell("Numbers are read with a decimal comma.")
+    return marks, None if len(used) > 1 else next(iter(used), ".")
+
+
+def _mostly_commas(column: Clues) -> bool:
+    return 2 * (column.proofs[","] + column.ambiguous) >= column.numbers and column.proofs[","] > 0
+
+
+def _reads_commas(column: Clues, file_uses_commas: bool, options: ReadOptions, log: Log) -> bool:
+    """A few cells such as 1,2 among whole numbers could be lists. They stay text, and are named as strays."""
+    if not column.proofs[","]:
+        return True
+    row, text = column.first_proof[","]
+    cell = f'In "{column.name}", row {row:,}, "{text}"'
+    if file_uses_commas or _mostly_commas(column) or column.proofs["."]:
+        if not file_uses_commas or (options.separator == "," and 2 * column.proofs[","] <= column.numbers):
+            log.ask(f"{cell} is read as a number with a decimal comma.", "decimal", ".", "Read it as text")
+        elif column.proofs["."]:
+            log.tell(f'In "{column.name}", some numbers have a decimal point and others a comma; both are read.')
+        return True
+    return False
+
+
+def _ambiguous_mark(column: Clues, file_proofs: Counter[str], options: ReadOptions, log: Log) -> str:
+    if not column.first_ambiguous:
+        return "."
+    row, text = column.first_ambiguous
+    written = "," if "," in text else "."
+    other = OTHER_MARK[written]
+    is_usual = written == ("," if options.separator == ";" else ".")
+    own, values = column.proofs, {written: text.replace(",", "."), other: text.replace(written, "")}
+
+    if is_usual:
+        # It takes more than a slip of the finger to overturn the convention.
+        mark = other if own[other] > max(1, own[written]) else written
+        is_sure = (
+            mark == written
+            and (own[written] or not column.hundreds)
+            and (own[written] or file_proofs[other] <= file_proofs[written])
+        )
+    elif own[written] != own[other]:
+        mark = written if own[written] > own[other] else other
+        is_sure = mark == other or own[written] > 1
+    elif column.hundreds or file_proofs[other] > file_proofs[written]:
+        mark, is_sure = other, not file_proofs[written]
+    elif file_proofs[written] and options.separator != ",":
+        mark, is_sure = written, False
+    else:
+        raise FileError(
+            f'In column "{column.name}", row {row}, "{text}" could mean {values[written]} or {values[other]}. '
+            "Choose the decimal mark: point or comma.",
+            "decimal",
+        )
+    reading = f'In "{column.name}", row {row:,}, "{text}" is read as {values[mark]}'
+    if not is_sure:
+        action = f"Use a decimal {MARK_NAMES[OTHER_MARK[mark]]}"
+        log.ask(f"{reading}, but could mean {values[OTHER_MARK[mark]]}.", "decimal", OTHER_MARK[mark], action)
+    elif mark == other:
+        log.tell(f"{reading}: the {MARK_NAMES[written]} separates thousands.", warn=not own[other])
+    return mark
