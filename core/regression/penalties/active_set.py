@@ -23,20 +23,20 @@ ENTRY_MARGIN = 1 + 1e-9
 
 
 class ActiveSetNewton:
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
-        self._refresh(batch.intercepts_only())
+    def __init__(self, batch: Batch, tolerance: float) -> None:
+        self.batch, self.tolerance = batch, tolerance
+        self._anchor: Array | None = None  # where the Hessians were computed
 
-    def solve(self, penalty: Penalty, coefficients: Array, tolerance: float, iterations: int) -> tuple[Array, bool]:
-        """The coefficients reached, and whether the last step moved every fit's logits by less than `tolerance`."""
-        if self._logit_change(coefficients - self._anchor).max() > DRIFT:
+    def solve(self, penalty: Penalty, coefficients: Array, iterations: int) -> tuple[Array, bool]:
+        """The coefficients reached, and whether the last step moved every fit's logits by less than the tolerance."""
+        if self._anchor is None or self._logit_change(coefficients - self._anchor) > DRIFT:
             self._refresh(coefficients)
         gradient = self.batch.gradient(coefficients)
         last_size = np.inf
         for _ in range(iterations):
             proposal, exact = self._minimise_model(penalty, coefficients, gradient)
-            size = self._logit_change(proposal - coefficients).max()
-            if size < tolerance and exact:
+            size = self._logit_change(proposal - coefficients)
+            if size < self.tolerance and exact:
                 return proposal, True
             coefficients, gradient = self._descend(penalty, coefficients, gradient, proposal, size)
             if size > CONTRACTION * last_size or size > DRIFT:
@@ -54,9 +54,10 @@ class ActiveSetNewton:
         self._inverses = np.empty_like(self._hessians)
         self._inverted_for = np.zeros(coefficients.shape, dtype=bool)
 
-    def _logit_change(self, move: Array) -> Array:
-        """The root mean square change in each fit's logits, a row counting as much as its variance."""
-        return np.sqrt(np.abs(move[:, None] @ self._hessians @ move[..., None])[:, 0] / self._variances)
+    def _logit_change(self, move: Array) -> float:
+        """The root mean square change in logits, a row counting as much as its variance, in the fit that moves most."""
+        squares = np.vecdot(move, np.matvec(self._hessians, move)) / self._variances[:, 0]
+        return abs(float(squares.max())) ** 0.5
 
     def _descend(
         self, penalty: Penalty, start: Array, gradient: Array, proposal: Array, size: float
@@ -85,8 +86,7 @@ class ActiveSetNewton:
         entering = groups.lengths(gradient) >= threshold
         for _ in range(ACTIVE_SET_ROUNDS):
             is_zero = groups.lengths(coefficients) == 0
-            active = entering | ~is_zero
-            active[:, 0] = True
+            active = entering | ~is_zero | (threshold == 0)
             # An entering group sets out against its gradient, about as far as it would go alone.
             heading = np.where(is_zero, -gradient, coefficients)
             lengths = groups.lengths(heading) + TINY
@@ -96,10 +96,10 @@ class ActiveSetNewton:
             self._invert(penalty, active, directions, lengths)
 
             slope = (gradient + penalty.lasso * directions + penalty.ridge * coefficients) * active
-            coefficients = coefficients - (self._inverses @ slope[..., None])[..., 0]
+            coefficients = coefficients - np.matvec(self._inverses, slope)
             crossed = groups.totals(coefficients * directions) * penalty.lasso < 0
             coefficients[crossed] = 0.0
-            gradient = start_gradient + (self._hessians @ (coefficients - start)[..., None])[..., 0]
+            gradient = start_gradient + np.matvec(self._hessians, coefficients - start)
             entering = (groups.lengths(gradient) > threshold) & ~active
             if not (crossed | entering).any():
                 return coefficients, True
@@ -108,7 +108,7 @@ class ActiveSetNewton:
 
     def _invert(self, penalty: Penalty, active: Array, directions: Array, lengths: Array) -> None:
         """Invert the objective's Hessian on the active set. The lasso of single terms adds no curvature to it."""
-        curved = not penalty.groups.all_single or penalty.ridge[-1] > 0
+        curved = not penalty.groups.all_single or penalty.has_ridge
         changed = (active != self._inverted_for).any(axis=1)
         if not (curved or changed.any()):
             return

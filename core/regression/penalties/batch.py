@@ -3,6 +3,7 @@
 The fits share one matrix of terms, so the logits of all of them are one matrix product, and their gradients another.
 """
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from logitlab.core.regression.logistic import cross_entropy, log_odds
 from logitlab.core.regression.penalties.standardising import Standardisation
 
 
-@dataclass(frozen=True)
+@dataclass
 class Batch:
     terms: Array  # (columns, rows), the rows in order of fold
     y: Array
@@ -24,6 +25,12 @@ class Batch:
     def first(self) -> "Batch":
         """The fit of all rows, alone."""
         return replace(self, uses=self.uses[:1], standardisation=self.standardisation.first())
+
+    def among(self, columns: Array) -> "Batch":
+        """The same fits of some whole groups alone, the intercept first."""
+        narrower = copy(self)
+        narrower.terms, narrower.standardisation = self.terms[columns], self.standardisation.among(columns)
+        return narrower
 
     def in_single_precision(self) -> "Batch":
         """The same fits at half the cost, with gradients good to about seven digits."""
@@ -69,5 +76,8 @@ class Batch:
         np.tanh(residuals, out=residuals)
         residuals -= self._signs
         residuals.ravel()[self.held_out] = 0.0
-        by_weights = (self.terms @ residuals.T).T / (2 * self.sizes)
-        return self.standardisation.of_derivatives(by_weights[:, None])[:, 0]
+        return self.mean_products(residuals) / 2
+
+    def mean_products(self, values: Array) -> Array:
+        """X' values / n, for each fit's standardised terms X and its row of `values`."""
+        return self.standardisation.of_derivatives((self.terms @ values.T).T[:, None])[:, 0] / self.sizes

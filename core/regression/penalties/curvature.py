@@ -13,7 +13,7 @@ def hessians(batch: Batch, coefficients: Array) -> Array:
     """(fits, columns, columns), by the standardised coefficients."""
     logits = batch.weights(coefficients) @ batch.terms
     differences = (logits - logits[0]).clip(-10, 10)
-    if np.einsum("ij,ij->i", differences, differences).max() < SIMILAR_LOGITS**2 * logits.shape[1]:
+    if np.vecdot(differences, differences).max() < SIMILAR_LOGITS**2 * logits.shape[1]:
         sums = _from_parts(batch, _deviations(logits[0]))
     else:
         sums = _one_by_one(batch, _deviations(logits))

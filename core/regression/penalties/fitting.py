@@ -11,13 +11,13 @@ from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.regression.penalties.batch import Batch
 from logitlab.core.regression.penalties.path import (
-    Solver,
     falling_strengths,
     follow_path,
     largest_strength,
     tuning_path,
 )
 from logitlab.core.regression.penalties.penalty import Groups, Penalty
+from logitlab.core.regression.penalties.solver import Solver
 from logitlab.core.regression.penalties.standardising import shared_terms, standardisation
 from logitlab.core.regression.penalties.tuning import Tuning, cross_validate
 

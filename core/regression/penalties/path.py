@@ -5,24 +5,15 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.regression.penalties.active_set import ActiveSetNewton
 from logitlab.core.regression.penalties.batch import Batch
-from logitlab.core.regression.penalties.penalty import Penalty
-from logitlab.core.regression.penalties.proximal import proximal_descent
+from logitlab.core.regression.penalties.penalty import TINY, Penalty
+from logitlab.core.regression.penalties.solver import Solver
 
 # The sequence and its early end are glmnet's, so that the two choose among the same strengths.
 STRENGTHS = 100
 LEAST_STRENGTHS = 5
 LEAST_GAIN = 1e-5
 MOST_EXPLAINED = 0.999
-
-# Newton's steps cost the cube of the columns. It goes first up to FEW_COLUMNS, and is not tried beyond MANY_COLUMNS.
-FEW_COLUMNS = 80
-MANY_COLUMNS = 1000
-
-# Tolerances of Newton's last step and of descent's optimality conditions: along the path, and for the model kept.
-PATH_TOLERANCES = 3e-4, 2e-6
-FINAL_TOLERANCES = 1e-8, 1e-10
 
 
 def largest_strength(batch: Batch, penalty: Penalty) -> float:
@@ -33,35 +24,6 @@ def largest_strength(batch: Batch, penalty: Penalty) -> float:
 
 def falling_strengths(largest: float, wide: bool) -> Array:
     return largest * np.logspace(0, -2 if wide else -4, STRENGTHS)
-
-
-class Solver:
-    """Tries the quickest method for the shape first, and hands what it leaves unfinished to a surer one."""
-
-    def __init__(self, batch: Batch, final: bool = False) -> None:
-        self._exact = batch
-        self.batch = batch if final else batch.in_single_precision()
-        self._newton_tolerance, self._descent_tolerance = FINAL_TOLERANCES if final else PATH_TOLERANCES
-        self._newton: ActiveSetNewton | None = None
-
-    def solve(self, penalty: Penalty, coefficients: Array) -> tuple[Array, bool]:
-        columns = coefficients.shape[1]
-        quick = self._by_newton if columns <= FEW_COLUMNS else self._by_descent
-        coefficients, converged = quick(penalty, coefficients, 1)
-        if not converged and self.batch is not self._exact:
-            self.batch, self._newton = self._exact, None
-        if not converged and columns <= MANY_COLUMNS:
-            coefficients, converged = self._by_newton(penalty, coefficients, 3)
-        if not converged:
-            coefficients, converged = self._by_descent(penalty, coefficients, 5)
-        return coefficients, converged
-
-    def _by_newton(self, penalty: Penalty, start: Array, patience: int) -> tuple[Array, bool]:
-        self._newton = self._newton or ActiveSetNewton(self.batch)
-        return self._newton.solve(penalty, start, self._newton_tolerance, 12 * patience)
-
-    def _by_descent(self, penalty: Penalty, start: Array, patience: int) -> tuple[Array, bool]:
-        return proximal_descent(self.batch, penalty, start, self._descent_tolerance, 600 * patience)
 
 
 def follow_path(solver: Solver, penalty: Penalty, strengths: Array) -> Iterator[tuple[Array, bool]]:
@@ -78,7 +40,7 @@ def _extrapolate(recent: list[Array], penalty: Penalty) -> Array:
     if len(recent) < 3:
         return recent[-1]
     move, earlier_move = recent[2] - recent[1], recent[1] - recent[0]
-    ratio = np.einsum("ij,ij->i", move, earlier_move) / (np.einsum("ij,ij->i", earlier_move, earlier_move) + 1e-30)
+    ratio = np.vecdot(move, earlier_move) / (np.vecdot(earlier_move, earlier_move) + TINY)
     guess = recent[2] + ratio.clip(0.85, 1.1)[:, None] * move
     guess[(penalty.groups.totals(guess * recent[2]) <= 0) & (penalty.lasso > 0)] = 0.0
     return guess

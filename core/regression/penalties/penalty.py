@@ -49,6 +49,14 @@ class Penalty:
     def times(self, strength: float) -> "Penalty":
         return Penalty(self.groups, self.lasso * strength, self.ridge * strength)
 
+    def among(self, columns: Array) -> "Penalty":
+        """For some whole groups alone, the intercept first."""
+        return Penalty(Groups(self.groups.of_column[columns[1:]]), self.lasso[columns], self.ridge[columns])
+
+    @property
+    def has_ridge(self) -> bool:
+        return bool(self.ridge[-1])
+
     def value(self, coefficients: Array) -> Array:
         squares = coefficients * coefficients
         # Over a group's columns, b^2 / |b| adds up to |b|.
@@ -57,9 +65,10 @@ class Penalty:
 
     def shrink(self, coefficients: Array, step: Array | float) -> Array:
         """The proximal step: the b that minimises |b - coefficients|^2 / 2 + step * penalty(b)."""
-        kept = 1.0 - step * self.lasso / (self.groups.lengths(coefficients) + TINY)
-        return coefficients * np.maximum(kept, 0.0) / (1.0 + step * self.ridge)
-
-    def violation(self, coefficients: Array, gradient: Array) -> Array:
-        """How far each fit is from the optimum, which is the one point that a proximal gradient step leaves alone."""
-        return np.abs(self.shrink(coefficients - gradient, 1.0) - coefficients).max(axis=1)
+        if self.groups.all_single:
+            cut = step * self.lasso
+            shrunken = coefficients - np.minimum(np.maximum(coefficients, -cut), cut)
+        else:
+            lengths = self.groups.lengths(coefficients) + TINY
+            shrunken = coefficients * np.maximum(1.0 - step * self.lasso / lengths, 0.0)
+        return shrunken / (1.0 + step * self.ridge) if self.has_ridge else shrunken

@@ -43,6 +43,14 @@ class Standardisation:
             values[..., self.grouped] = values[..., self.grouped] @ self.rotations
         return values
 
+    def among(self, columns: Array) -> "Standardisation":
+        grouped, rotations = self.grouped, self.rotations
+        if len(grouped):
+            kept = np.flatnonzero(np.isin(grouped, columns))
+            grouped, rotations = np.searchsorted(columns, grouped[kept]), rotations.take(kept, 1).take(kept, 2)
+        means, scales = self.means.take(columns, axis=1), self.scales.take(columns, axis=1)
+        return Standardisation(means, scales, grouped, rotations, self.ranks[columns])
+
     def first(self) -> "Standardisation":
         return Standardisation(self.means[:1], self.scales[:1], self.grouped, self.rotations[:1], self.ranks)
 
@@ -52,7 +60,7 @@ def standardisation(terms: Array, groups: Groups, parts: list[slice], uses: Arra
     sizes = uses @ [part.stop - part.start for part in parts]
     shares = uses / sizes[:, None]
     means = shares @ np.array([terms[:, part].sum(axis=1) for part in parts])
-    squares = shares @ np.array([np.einsum("ij,ij->i", terms[:, part], terms[:, part]) for part in parts])
+    squares = shares @ np.array([np.vecdot(terms[:, part], terms[:, part]) for part in parts])
     scales = _inverse_root(squares - means**2, NO_VARIANCE * squares)
     means[:, 0], scales[:, 0] = 0.0, 1.0
 
