@@ -1,3 +1,3 @@
-from logitlab.ui.navigation import route
+from logitlab.ui.shell import route
 
 route()

@@ -1,31 +1,4 @@
-import streamlit as st
+from logitlab.ui.compare import draw
+from logitlab.ui.shell import enter
 
-from logitlab.report.blocks import SideBySide, Text
-from logitlab.report.comparison import compare
-from logitlab.report.sections import comparison as findings
-from logitlab.ui import frame, navigation, session
-from logitlab.ui.show import show
-
-navigation.enter()
-frame.heading("Compare with scikit-learn")
-
-study = session.study()
-frame.flag(study)
-with st.spinner("Fitting both"):
-    comparison = study.memo("comparison", lambda: compare(study))
-
-show(
-    SideBySide(
-        [Text("The same objective", "heading"), *findings.same_objective(study, comparison)],
-        [Text("Why scikit-learn's default differs", "heading"), *findings.defaults(study, comparison)],
-    ),
-    Text(
-        f"All four are fitted afresh on the same {study.model.rows_used:,} training rows. The event is "
-        f"{study.model.outcome.statement}.",
-        "note",
-    ),
-)
-with st.expander("Probabilities, row by row"):
-    show(findings.probabilities(comparison))
-
-navigation.lead_to("score")
+enter(draw)

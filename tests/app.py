@@ -4,43 +4,54 @@ import html
 import json
 import re
 
+import pandas as pd
 from plotly.graph_objects import Figure
 from streamlit.testing.v1 import AppTest
 
-from logitlab.data import ReadOptions
-from logitlab.ui.uploads import Slot
+from logitlab.core import synthetic
+from logitlab.ui.visit import STORE
 from tests.shared import ROOT
 
-TAB_KEYS = {
-    "data": "data_tab",
-    "train": "train_tab",
-    "evaluate": "evaluate_tab",
-    "score": "score_tab",
-    "learn": "learn_tab",
-}
-PAGES = ["home", "data", "train", "evaluate", "compare", "score", "learn"]
+PAGES = ["home", "data", "train", "compare", "evaluate", "score", "report", "learn"]
+PEOPLE = pd.DataFrame(synthetic.realistic(rows=400, seed=2))
+UPLOAD = {"data": "Your file"}
 
 
-def start(page, files=None, **query):
-    """`files` maps an upload slot to a table or bytes."""
+def start(page, files=None, choices=None, **query):
+    """`files` maps a slot ("first", "second", "batch") to a table or bytes; `choices` maps a path to its value."""
     app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
     app.query_params.update(query)
-    for key, content in (files or {}).items():
-        give_file(app, key, content)
+    if files or choices:
+        run(app)
+    for slot, content in (files or {}).items():
+        give_file(app, slot, content)
+    for path, value in (choices or {}).items():
+        workspace_of(app).choose(path, value)
     return go(app, page)
 
 
-def give_file(app, key, content, name="patients.csv"):
-    if f"_slot_{key}" not in app.session_state:
-        app.session_state[f"_slot_{key}"] = Slot(key)
+def workspace_of(app):
+    return STORE.get(app.session_state["_visit"].secret)
+
+
+def project_of(app):
+    return workspace_of(app).project
+
+
+def study_of(app):
+    return workspace_of(app).study()
+
+
+def give_file(app, slot, content, name="patients.csv"):
     content = content if isinstance(content, bytes) else content.to_csv(index=False).encode()
-    app.session_state[f"_slot_{key}"].read(name, content, ReadOptions())
+    workspace_of(app).receive(slot, name, content)
 
 
 def go(app, page, tab=None):
+    """A page's tabs are named PAGE_tab."""
     app.switch_page(f"pages/{page}.py")
     if tab:
-        app.session_state[TAB_KEYS[page]] = tab
+        workspace_of(app).choose(("views", f"{page}_tab"), tab)
     return run(app)
 
 
@@ -71,7 +82,7 @@ def plain(markdown):
 
 def text_of(app):
     kinds = ("markdown", "caption", "warning", "error", "info", "code")
-    texts = [plain(element.value) for kind in kinds for element in app.get(kind)]
+    texts = [plain(element.value) for kind in kinds for element in app.get(kind) if "<style>" not in element.value]
     texts += [
         html.unescape(re.sub("<[^>]+>", " ", element.proto.body))
         for element in app.get("html")
@@ -86,7 +97,3 @@ def check_figures(app):
     for chart in app.get("plotly_chart"):
         assert Figure(json.loads(chart.proto.spec)).data
         assert chart.proto.alt
-
-
-def study_of(app):
-    return app.session_state["_memo"]._results["study"][1]

@@ -53,7 +53,7 @@ def settle(page):
         """() => {
             const app = document.querySelector('[data-testid=stApp]');
             const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
-            const calm = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')
+            const calm = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')?.checkVisibility({opacityProperty: true})
                 && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
                 && charts.every(chart => !chart.offsetParent || chart.querySelector('.main-svg'));
             window.calmSince = calm ? window.calmSince ?? performance.now() : undefined;
@@ -108,6 +108,25 @@ def download(page, label):
     with page.expect_download(timeout=120_000) as started:
         page.get_by_role("button", name=label).first.click()
     return Path(started.value.path()).read_bytes()
+
+
+def bring(page, url, table, name="patients.csv", then="rows can be used"):
+    """A new visit that uploads its first file."""
+    upload(visit(page, f"{url}/data?data=Your+file"), name, csv_of(table), then)
+    return page
+
+
+def reload(page):
+    page.reload()
+    settle(page)
+
+
+def csv_of(table):
+    return table.to_csv(index=False).encode()
+
+
+def risk_on(page):
+    return page.locator(".ll-risk").inner_text().splitlines()[0]
 
 
 def text_of(page):

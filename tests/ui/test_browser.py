@@ -1,6 +1,5 @@
 """Journeys through the real app in Chromium."""
 
-import io
 import os
 import re
 import subprocess
@@ -9,59 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pytest
 
-from logitlab.core import Model, synthetic
+from logitlab.core import synthetic
 from tests import browser as drive
-from tests.browser import choose, download, go_to, press, text_of, type_in, upload, visit
-from tests.oracles import people_matrix, statsmodels_fit
-from tests.shared import ROOT, unavailable
+from tests.browser import bring, choose, download, go_to, press, risk_on, text_of, type_in, visit
+from tests.shared import ROOT
 
 PEOPLE = pd.DataFrame(synthetic.realistic(rows=500, seed=11))
-TITLES = ["Data", "Train", "Evaluate", "Compare", "Score", "Learn", "Home"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not drive.CHROMIUM:
-        unavailable("Chromium is not on the PATH, and CHROMIUM is not set")
-    with drive.chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
-def scratch(tmp_path_factory):
-    return tmp_path_factory.mktemp("server")
-
-
-@pytest.fixture(scope="module")
-def url(browser, scratch):
-    (scratch / "temp").mkdir()
-    environment = os.environ | {"TMPDIR": str(scratch / "temp")}
-    with (scratch / "log").open("w") as log, drive.serving(stderr=log, env=environment) as (address, _):
-        yield address
-    assert "Traceback" not in (scratch / "log").read_text()
-
-
-@pytest.fixture
-def visitor(browser):
-    """Makes a page in a browser context of its own."""
-    yield lambda: browser.new_context(viewport={"width": 1440, "height": 1000}).new_page()
-    for context in browser.contexts:
-        context.close()
-
-
-def csv_of(table):
-    return table.to_csv(index=False).encode()
-
-
-def risk_on(page):
-    return page.locator(".ll-risk").inner_text().splitlines()[0]
-
-
-def bring(page, url, table, name="patients.csv"):
-    upload(visit(page, f"{url}/data?data=Your+file"), name, csv_of(table), "rows can be used")
-    return page
+TITLES = ["Data", "Train", "Compare", "Evaluate", "Score", "Report", "Learn", "Home"]
 
 
 def test_a_newcomers_journey(url, visitor):
@@ -92,62 +46,9 @@ def test_the_address_bar_carries_the_experiment(url, visitor):
     shown = text_of(teacher)
     assert text_of(visit(visitor(), teacher.url)) == shown
     go_to(teacher, "Evaluate")
-    for _ in range(4):  # Streamlit adds entries of its own to the history
-        if "/train" not in teacher.url:
-            teacher.go_back()
-            drive.settle(teacher)
+    teacher.go_back()
+    drive.settle(teacher)
     assert text_of(teacher) == shown
-
-
-def test_a_long_run_shows_progress_and_a_slider_interrupts_it(url, visitor):
-    page = visitor()
-    page.goto(f"{url}/train?rows=20,000&rate=0.00001&iterations=2,000,000")
-    page.get_by_text("Training: iteration").wait_for()
-    page.get_by_test_id("stPlotlyChart").wait_for()
-    page.get_by_role("slider", name="Iterations").press("Home")
-    page.get_by_text("Not converged after 1 iteration.").wait_for(timeout=10_000)
-    assert "Training: iteration" not in text_of(page)
-
-
-def test_the_replay_plays_in_the_browser(url, visitor):
-    page = visit(visitor(), f"{url}/learn")
-    press(page, "tab", "4 Descend")
-    boundary = "document.querySelector('.js-plotly-plot').data[0].x[0]"
-    before = page.evaluate(boundary)
-    page.get_by_role("button", name="Play").press("Enter")
-    page.get_by_text("Step 100, loss").wait_for()
-    assert page.evaluate(boundary) != before
-
-
-def test_a_researchers_link_outlives_the_server(browser, visitor):
-    expected = statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).predict([1, 67, 1, 31, 128])[0]
-    port = drive.free_port()
-    with drive.serving(port=port) as (url, _):
-        sender = bring(visitor(), url, PEOPLE)
-        go_to(sender, "Score")
-        for label, value in (("age", "67"), ("bmi", "31"), ("glucose", "128")):
-            type_in(sender, label, value)
-        press(sender, "radio", re.compile("^Male"))
-        press(sender, "tab", "Share")
-        assert "patient" not in sender.get_by_test_id("stCode").inner_text() + sender.url
-        sender.get_by_text("Put this patient's values in the link").click()
-        sender.get_by_text("&patient=").wait_for()
-        link, shown = sender.get_by_test_id("stCode").inner_text().strip(), risk_on(sender)
-        model_file = download(sender, "Model file")
-    with drive.serving(port=port):
-        reader = visit(visitor(), link)
-        assert risk_on(reader) == shown
-        assert shown.startswith(f"{expected:.1%}")
-        assert "This is the sender's model" in text_of(reader)
-
-        choose(reader, "Model", "A model file")
-        upload(reader, "model.json", model_file, "This model came from your file")
-        upload(reader, "cut.json", model_file[:500], "cut short")
-        assert risk_on(reader) == shown
-        press(reader, "tab", "Many patients")
-        upload(reader, "many.csv", csv_of(PEOPLE), "Scored 500 of 500")
-        scored = pd.read_csv(io.BytesIO(download(reader, "Download with risks")))
-        assert scored["risk"].to_numpy() == pytest.approx(Model.from_json(model_file).predict(PEOPLE).risk)
 
 
 def test_an_upload_reaches_no_other_visitor_nor_the_disk_nor_the_log(url, visitor, scratch):
@@ -161,7 +62,7 @@ def test_an_upload_reaches_no_other_visitor_nor_the_disk_nor_the_log(url, visito
         go_to(page, "Train")
         assert own in text_of(page)
         assert other not in text_of(page)
-    assert "Realistic" in text_of(visit(visitor(), first.url))
+    assert "first.csv" not in text_of(visit(visitor(), first.url))
     assert (scratch / "temp").stat().st_mtime_ns == untouched
     assert "secret-ward" not in (scratch / "log").read_text()
 
@@ -188,7 +89,7 @@ def test_markup_in_names_and_levels_stays_text(url, visitor, tmp_path):
                 press(page, "tab", tab)
             assert page.locator("[href*=bait], [src*=bait], svg a").count() == 0, (title, tab)
             assert f"![x]({bait})" in text_of(page)
-    go_to(page, "Evaluate")
+    go_to(page, "Report")
     (tmp_path / "report.html").write_bytes(download(page, "Download the report"))
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())

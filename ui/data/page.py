@@ -1,0 +1,39 @@
+"""The Data page."""
+
+import streamlit as st
+
+from logitlab.ui import shell, visit
+from logitlab.ui.data import description, generator, overview
+from logitlab.ui.state import (
+    CAPTIONS,
+    FIRST,
+    SOURCES,
+    UPLOAD,
+)
+from logitlab.ui.widgets import (
+    bind,
+    preview,
+    upload_slot,
+)
+
+
+def draw() -> None:
+    shell.heading("Data")
+
+    source = bind(st.segmented_control, "Source", "source", options=SOURCES, required=True, wrap=True)
+    st.caption(CAPTIONS[source])
+    with st.container():
+        if source == UPLOAD:
+            if upload_slot(FIRST, "A spreadsheet with one row for each patient") is None:
+                return
+            preview(visit.dataset().table, "The first rows of the file, as read", rows_in_view=4)
+
+    dataset = visit.dataset()
+    controls, results = st.columns([1, 2], gap="large")
+    with controls:
+        if dataset.source.is_simulated:
+            generator.draw(source)
+        with st.expander("Outcome and predictors") if dataset.source.is_simulated else st.container():
+            description.draw(dataset)
+    with results:
+        overview.draw(dataset)

@@ -1,0 +1,5 @@
+"""The Learn page."""
+
+from logitlab.ui.learn.page import draw
+
+__all__ = ["draw"]

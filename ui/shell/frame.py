@@ -1,0 +1,89 @@
+"""What the pages have in common: the title, the data and model in use, the fit, and the model's warnings."""
+
+import streamlit as st
+
+from logitlab.core import Model
+from logitlab.core.model.fitting import PENALTY_NOTE
+from logitlab.core.regression.history import History
+from logitlab.core.wording import listed
+from logitlab.report.blocks import Text
+from logitlab.report.charts.training import loss_curve
+from logitlab.report.escape import for_markdown
+from logitlab.report.study import Study
+from logitlab.report.words import SOLVERS
+from logitlab.ui import visit
+from logitlab.ui.shell import project_menu
+from logitlab.ui.state import FileNeeded, TrainChoices, open_checks
+from logitlab.ui.widgets import progress, show
+
+
+def heading(title: str, with_status: bool = True) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="ll_heading"):
+        st.title(title, anchor=False)
+        project_menu.draw()
+    if with_status:
+        status()
+    notices()
+
+
+def notices() -> None:
+    """What became of the last file, project or link. Always one element, so that what follows keeps its place."""
+    with st.container():
+        if sentences := visit.workspace().notices:
+            st.info("  \n".join(map(for_markdown, sentences)), icon=":material/info:")
+            st.button(
+                "Dismiss", key="dismiss_notices", type="tertiary", on_click=lambda: visit.workspace().notices.clear()
+            )
+
+
+def status() -> None:
+    project = visit.project()
+    recipe = project.recipe
+    outcome, *predictors = (recipe.title_of(name) for name in (recipe.outcome, *recipe.applicable().predictors))
+    method = recipe.penalty.replace("-", " ") if recipe.penalty else SOLVERS[project.train.solver]
+    model = f"{outcome} from {listed(predictors, most=6)} · {method}" if outcome and predictors else "not described yet"
+    try:
+        dataset = visit.dataset()
+        data = f"{dataset.source.title}, {len(dataset.table):,} rows"
+    except FileNeeded:
+        data = "waiting for your file"
+    st.caption(f"**Data:** {for_markdown(data)} &emsp; **Model:** {for_markdown(model)}")
+
+
+def study() -> Study:
+    """The fitted model and its rows. A long fit shows its progress, and any change interrupts it."""
+    most = visit.project().fitted_recipe.settings.iterations
+    with progress() as reporter:
+
+        def watch(history: History, done: float) -> None:
+            if reporter.is_due():
+                text = f"Training: iteration {round(done, 2):,.10g} of at most {most:,}"
+                reporter.update(done / most, text, loss_curve(history))
+
+        return visit.workspace().study(watch)
+
+
+def notes(model: Model) -> None:
+    show(
+        *(Text(note, "note" if note.startswith((PENALTY_NOTE, "Recalibrated")) else "warning") for note in model.notes)
+    )
+
+
+def flag(study: Study) -> None:
+    """Always one element, so that what follows keeps its place on the page when a warning comes or goes."""
+    project = visit.project()
+    with st.container():
+        notes(study.model)
+        checks = visit.cached(open_checks, visit.dataset(), project.recipe.applicable(), project.data.accepted)
+        if doubts := [each for each in checks if each.remedy]:
+            about = listed([f"“{each.column}”" if each.column else "repeated rows" for each in doubts])
+            show(Text(f"This model may mislead: the Data page has open checks on {about}.", "warning"))
+        if not study.model.converged:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button("Fit to convergence", type="primary", on_click=_use_newton)
+                st.caption("This model has not converged, so it shows no intervals or p-values.")
+
+
+def _use_newton() -> None:
+    visit.choose("train.solver", "newton")
+    visit.choose("train.steps", TrainChoices.steps)

@@ -1,0 +1,82 @@
+"""What every run goes through, whether of a whole page or of a fragment."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from logitlab.core import InputError
+from logitlab.data import FileError
+from logitlab.report.blocks import TABLE_STYLE
+from logitlab.ui import visit, workarounds
+from logitlab.ui.shell import housekeeping, navigation, tab
+from logitlab.ui.state import FIRST, FileNeeded
+from logitlab.ui.widgets import error, upload_slot
+
+# Any folder of ui/ may have a style.css.
+STYLE = "".join(file.read_text() for file in sorted(Path(__file__).parents[1].glob("*/style.css"))) + TABLE_STYLE
+
+
+def enter(draw: Callable[[], None]) -> None:
+    """All that a script in pages/ does."""
+    workarounds.through_router(route, draw)
+
+
+def route() -> None:
+    st.set_page_config(page_title="Logit Lab", page_icon="📈", layout="wide")
+    housekeeping.start()
+    with st.container(key="ll_unseen"):
+        st.html(f"<style>{STYLE}</style>")
+        veil = st.empty()
+        # Sent before the tab is asked, so that nothing is seen in between.
+        veil.markdown(f"<style>{tab.veil()}</style>", unsafe_allow_html=True)
+        tab.greet()
+    saved = visit.project()
+    is_standalone = saved.score.is_standalone
+    name, page = navigation.current_page(is_hidden=is_standalone)
+    if name not in saved.visited:
+        visit.choose("visited", (*saved.visited, name))
+    with st.container(), _problems_in_words(name):
+        workarounds.run_routed(page)
+        if not (is_standalone and name == "score"):
+            navigation.lead_on_from(name)
+    if visit.project() is not saved:
+        tab.save("end")
+    veil.markdown(f"<style>{tab.veil()}</style>", unsafe_allow_html=True)
+    _end_run()
+
+
+def fragment(draw: Callable[..., None]) -> Callable[..., None]:
+    """In place of `st.fragment`: its own widgets run it alone, and their choices are saved like any others."""
+
+    @wraps(draw)
+    def run(*arguments: Any) -> None:
+        with _problems_in_words(None):
+            draw(*arguments)
+        if workarounds.is_fragment_run():
+            tab.save(f"{draw.__module__}_{draw.__name__}".replace(".", "_"))
+            _end_run()
+
+    return st.fragment(run)
+
+
+def _end_run() -> None:
+    visit.workspace().end_step()
+    visit.current().runs += 1
+    workarounds.widgets_were_sent()
+
+
+@contextmanager
+def _problems_in_words(page: str | None) -> Iterator[None]:
+    try:
+        yield
+    except FileNeeded:
+        upload_slot(FIRST, "A spreadsheet with one row for each patient")
+        navigation.link("data", "Or choose other data on the Data page")
+    except (InputError, FileError) as problem:
+        error(problem)
+        if page not in ("data", None):
+            navigation.link("data", "Put it right on the Data page")

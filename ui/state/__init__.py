@@ -1,0 +1,73 @@
+"""A visitor's choices, files and results. Nothing here needs Streamlit."""
+
+from logitlab.ui.state.address import address_of, experiment_of, limits_of, with_address
+from logitlab.ui.state.checking import cohort_of, open_checks, stray_texts
+from logitlab.ui.state.compare_choices import CompareChoices
+from logitlab.ui.state.data_choices import DataChoices
+from logitlab.ui.state.datasets import Dataset
+from logitlab.ui.state.evaluate_choices import EvaluateChoices
+from logitlab.ui.state.files import BATCH, FIRST, SECOND, FileNeeded, Refused, Upload
+from logitlab.ui.state.learn_choices import LearnChoices
+from logitlab.ui.state.opening import open_project
+from logitlab.ui.state.paths import Path, value_at
+from logitlab.ui.state.project import Project
+from logitlab.ui.state.report_choices import ReportChoices
+from logitlab.ui.state.score_choices import LINKED, ScoreChoices
+from logitlab.ui.state.simulation import Simulation, coefficient_range
+from logitlab.ui.state.sources import (
+    CAPTIONS,
+    NAMES,
+    NHANES,
+    PRESETS,
+    REALISTIC,
+    SOURCES,
+    TUTORIAL,
+    TWO_FEATURES,
+    UPLOAD,
+)
+from logitlab.ui.state.store import Store
+from logitlab.ui.state.train_choices import HoldOut, TrainChoices
+from logitlab.ui.state.workspace import Workspace
+
+__all__ = [
+    "BATCH",
+    "CAPTIONS",
+    "FIRST",
+    "LINKED",
+    "NAMES",
+    "NHANES",
+    "PRESETS",
+    "REALISTIC",
+    "SECOND",
+    "SOURCES",
+    "TUTORIAL",
+    "TWO_FEATURES",
+    "UPLOAD",
+    "CompareChoices",
+    "DataChoices",
+    "Dataset",
+    "EvaluateChoices",
+    "FileNeeded",
+    "HoldOut",
+    "LearnChoices",
+    "Path",
+    "Project",
+    "Refused",
+    "ReportChoices",
+    "ScoreChoices",
+    "Simulation",
+    "Store",
+    "TrainChoices",
+    "Upload",
+    "Workspace",
+    "address_of",
+    "coefficient_range",
+    "cohort_of",
+    "experiment_of",
+    "limits_of",
+    "open_checks",
+    "open_project",
+    "stray_texts",
+    "value_at",
+    "with_address",
+]

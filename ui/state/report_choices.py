@@ -1,0 +1,8 @@
+"""The Report page's choices."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReportChoices:
+    pass

@@ -1,0 +1,5 @@
+"""The Train page."""
+
+from logitlab.ui.train.page import draw
+
+__all__ = ["draw"]

@@ -1,0 +1,38 @@
+"""Controls for the solver."""
+
+import streamlit as st
+
+from logitlab.ui.state import TrainChoices, limits_of
+from logitlab.ui.visit import project
+from logitlab.ui.widgets import bind
+
+STOPS_SOONER = "The most that are run."
+# field: (label, meaning)
+CONTROLS = {
+    "solver": ("Solver", None),
+    "rate": ("Learning rate", "How far each step moves down the gradient."),
+    "iterations": ("Iterations", STOPS_SOONER),
+    "passes": ("Iterations (passes over the rows)", STOPS_SOONER),
+    "steps": ("Iterations", STOPS_SOONER),
+    "batch": ("Batch size", "Rows used for each step."),
+    "l2": ("L2 penalty", "Pulls the weights towards zero. It is 1 / C in scikit-learn."),
+    "standardise": ("Standardise", "Rescale each predictor to mean 0 and SD 1 while fitting."),
+    "firth": ("Firth's correction", "Lessens small-sample bias. It is used anyway under separation."),
+    "test": ("Test share", "Rows held back to judge the model. At 0% Evaluate corrects for optimism instead."),
+    "seed": ("Seed", "Sets the split, the shuffling and the resamples."),
+}
+
+
+def draw() -> None:
+    for name in (*project().train.solver_fields, "test", "seed"):
+        control(name)
+
+
+def control(name: str) -> None:
+    (label, meaning), limits, path = CONTROLS[name], limits_of(TrainChoices, name), f"train.{name}"
+    if limits is None:
+        bind(st.toggle, label, path, help=meaning)
+    elif name == "seed":
+        bind(st.number_input, label, path, min_value=limits.low, max_value=limits.high, help=meaning)
+    else:
+        bind(st.selectbox if name == "solver" else st.select_slider, label, path, options=limits.options, help=meaning)

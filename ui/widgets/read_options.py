@@ -1,0 +1,72 @@
+"""Controls for how a file is read."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from logitlab.data import ENCODINGS, MISSING_TEXTS, SEPARATORS, ReadOptions, sheet_names
+from logitlab.ui import visit
+from logitlab.ui.state import Refused, Upload
+from logitlab.ui.widgets.binding import mirror
+
+AUTOMATIC = "Automatic"
+
+
+def draw(slot: str) -> None:
+    if (file := _file_in(slot)) is None:
+        return
+    options = file.options
+    if isinstance(file, Upload):
+        decided, sheets = file.reading.options, file.reading.sheets
+    else:
+        decided, sheets = ReadOptions(), sheet_names(file.content)
+
+    def menu(label: str, option: str, choices: dict[str, Any]) -> None:
+        titles = {value: title for title, value in choices.items()}
+        chosen, found = getattr(options, option), getattr(decided, option)
+        automatic = f"{AUTOMATIC}: {titles.get(found, found)}" if chosen is None and found is not None else AUTOMATIC
+        mirror(
+            st.selectbox,
+            label,
+            f"{slot}_{option}",
+            titles.get(chosen, automatic),
+            lambda title: change(slot, option, choices.get(title)),
+            options=[automatic, *choices],
+            width=230,
+        )
+
+    with st.container(horizontal=True):
+        if sheets:
+            menu("Sheet", "sheet", {sheet: sheet for sheet in sheets})
+        else:
+            menu("Encoding", "encoding", ENCODINGS)
+            menu("Separator", "separator", SEPARATORS)
+        menu("Decimal mark", "decimal", {"Point (1.5)": ".", "Comma (1,5)": ","})
+        menu("Column names are in", "header_row", {"No row": 0} | {f"Row {row}": row for row in range(1, 101)})
+        menu("Units under the names", "units_row", {"Yes": True, "No": False})
+        menu("Totals in the last row", "totals_row", {"Yes": True, "No": False})
+    mirror(
+        st.multiselect,
+        "Texts that mean missing",
+        f"{slot}_missing",
+        list(options.missing_texts),
+        partial(change, slot, "missing"),
+        options=list(dict.fromkeys([*MISSING_TEXTS, *options.missing_texts])),
+        accept_new_options=True,
+    )
+    label = "Merge labels that differ only in case or spacing"
+    mirror(st.toggle, label, f"{slot}_merge", options.merge_labels, partial(change, slot, "merge_labels"))
+
+
+def change(slot: str, option: str, value: Any) -> None:
+    if file := _file_in(slot):
+        # What was said of one sheet's rows does not hold for another's.
+        options = replace(ReadOptions() if option == "sheet" else file.options, **{option: value})
+        visit.workspace().receive(slot, file.name, file.content, options)
+
+
+def _file_in(slot: str) -> Refused | Upload | None:
+    workspace = visit.workspace()
+    return workspace.refused.get(slot) or workspace.upload(slot)

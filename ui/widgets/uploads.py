@@ -1,0 +1,85 @@
+"""Places to upload a file. One that cannot be read leaves the one before it in place."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from logitlab.core import InputError, Model
+from logitlab.report.blocks import Text
+from logitlab.report.escape import for_markdown
+from logitlab.ui import visit, workarounds
+from logitlab.ui.state import Upload
+from logitlab.ui.widgets import read_options
+from logitlab.ui.widgets.show import error, show
+
+NO_ROOM = (
+    "The server is holding as many visitors' files as it can. Try again later, or run the app on your own machine."
+)
+
+
+def take_file(
+    label: str, name: str, receive: Callable[[str, bytes], object], hint: str, most_megabytes: int | None = None
+) -> None:
+    """An uploader that hands each file's name and content to `receive`, keeps neither, and shows its InputError."""
+    arrivals, problem = st.session_state.get(f"_arrivals_{name}", (0, ""))
+    key = f"file_{name}_{arrivals}"  # a fresh uploader after each file
+
+    def hand_over() -> None:
+        if file := workarounds.take_upload(key):
+            refusal = ""
+            try:
+                receive(*file)
+            except InputError as reason:
+                refusal = f"{file[0]} could not be opened. {reason}"
+            st.session_state[f"_arrivals_{name}"] = arrivals + 1, refusal
+
+    st.file_uploader(label, key=key, on_change=hand_over, help=hint, max_upload_size=most_megabytes)
+    if problem:
+        error(problem)
+        st.session_state[f"_arrivals_{name}"] = arrivals, ""
+
+
+def take_model(label: str, name: str, receive: Callable[[str, Model], object]) -> None:
+    """For a model file. `receive` is given the file's name and its model, to put in the project."""
+    take_file(label, name, lambda file, content: receive(file, Model.from_json(content)), "A .json file", 10)
+
+
+def upload_slot(slot: str, label: str) -> Upload | None:
+    """For a table: the uploader, what the reader decided, and the ways to overrule it. Gives the file in use."""
+    workspace = visit.workspace()
+    upload, refused, awaited = workspace.upload(slot), workspace.refused.get(slot), workspace.awaited(slot)
+    with st.container():
+        if awaited:
+            text = f"Upload {awaited.name} to go on. Your choices are kept, but the server does not have the file."
+            show(Text(text, "warning"))
+    with st.container():
+        take_file(label, slot, partial(_receive, slot), "CSV, TSV, Excel, SPSS, Stata or SAS.")
+        if refused:
+            error(f"{refused.name} could not be read. {refused.reason}")
+            if upload:
+                go_on = for_markdown(f"Go on with {upload.name}")
+                st.button(go_on, key=f"keep_{slot}", on_click=lambda: visit.workspace().refused.pop(slot, None))
+        elif upload:
+            rows, columns = upload.table.shape
+            size = f"Read {upload.name}: {rows:,} rows and {columns:,} columns."
+            show(Text(" ".join([size, *upload.reading.decisions]), "note"))
+    with st.container():
+        if refused or upload:
+            with st.expander("Change how the file is read", expanded=bool(refused and refused.settled_by)):
+                read_options.draw(slot)
+        if refused or upload or awaited:
+            st.button(
+                "Remove the file",
+                key=f"remove_{slot}",
+                on_click=lambda: visit.workspace().remove(slot),
+                type="tertiary",
+                icon=":material/delete:",
+            )
+    return upload
+
+
+def _receive(slot: str, name: str, content: bytes) -> None:
+    if not visit.STORE.make_room(len(content)):
+        raise InputError(NO_ROOM)
+    visit.workspace().receive(slot, name, content)
