@@ -30,8 +30,10 @@ class Form:
             [(each.name, each.levels if isinstance(each, Category) else each.unit) for each in model.predictors]
         )
         chosen = project().score
-        text = chosen.linked_patient if chosen.origin == LINKED else None
-        return chosen.forms.get(shape) or cls(shape, _from_link(model, text) if text else model.typical)
+        if chosen.origin == LINKED and chosen.linked_patient:
+            choose(("score.forms", shape), cls(shape, _from_link(model, chosen.linked_patient)))
+            choose("score.linked_patient", None)
+        return project().score.forms.get(shape) or cls(shape, model.typical)
 
     @property
     def latest(self) -> "Form":

@@ -54,8 +54,7 @@ class Upload:
     @cached_property
     def record(self) -> FileRecord:
         reading, columns = self.reading, tuple(self.table.columns)
-        labels = getattr(reading, "labels", {})
-        return FileRecord(self.name, fingerprint(self.content), self.options, columns, reading.units, labels)
+        return FileRecord(self.name, fingerprint(self.content), self.options, columns, reading.units, reading.labels)
 
 
 class Refused(NamedTuple):

@@ -34,5 +34,7 @@ def control(name: str) -> None:
         bind(st.toggle, label, path, help=meaning)
     elif name == "seed":
         bind(st.number_input, label, path, min_value=limits.low, max_value=limits.high, help=meaning)
+    elif name == "solver":
+        bind(st.selectbox, label, path, options=limits.options)
     else:
-        bind(st.selectbox if name == "solver" else st.select_slider, label, path, options=limits.options, help=meaning)
+        bind(st.select_slider, label, path, options=limits.options, help=meaning)

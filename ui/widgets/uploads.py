@@ -59,7 +59,7 @@ def upload_slot(slot: str, label: str) -> Upload | None:
             error(f"{refused.name} could not be read. {refused.reason}")
             if upload:
                 go_on = for_markdown(f"Go on with {upload.name}")
-                st.button(go_on, key=f"keep_{slot}", on_click=lambda: visit.workspace().refused.pop(slot, None))
+                st.button(go_on, key=f"keep_{slot}", on_click=_dismiss_refusal, args=(slot,))
         elif upload:
             rows, columns = upload.table.shape
             size = f"Read {upload.name}: {rows:,} rows and {columns:,} columns."
@@ -77,6 +77,10 @@ def upload_slot(slot: str, label: str) -> Upload | None:
                 icon=":material/delete:",
             )
     return upload
+
+
+def _dismiss_refusal(slot: str) -> None:
+    visit.workspace().refused.pop(slot, None)
 
 
 def _receive(slot: str, name: str, content: bytes) -> None:

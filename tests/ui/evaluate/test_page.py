@@ -27,6 +27,6 @@ def test_external_validation_with_a_renamed_column_and_recalibration():
     click(app, "Recalibrate the intercept")
     assert "recalibrating an earlier model on 3,000 rows" in text_of(go(app, "score"))
     run(widget(go(app, "train").select_slider, "L2").set_value("1"))
-    assert "recalibrat" not in text_of(go(app, "score")).lower()
+    assert "An L2 penalty" in text_of(go(app, "score"))  # it is redone from the new model
     click(go(app, "evaluate", "External validation"), "Remove")
     assert "external file" not in text_of(app)
