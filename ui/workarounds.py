@@ -25,6 +25,15 @@ if (!Object.hasOwn(history, "pushState")) {
   };
 }
 """
+# After a lost connection Streamlit may wait for the next click to start a run, and a new session drops that click.
+ON_RECONNECTING = """
+function onReconnecting(callback) {
+  const app = document.querySelector("[data-test-connection-state]");
+  window.reconnectionWatcher?.disconnect();
+  window.reconnectionWatcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && callback());
+  if (app) window.reconnectionWatcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+"""
 
 
 def through_router(router: Callable[[], None], page: Callable[[], None]) -> None:

@@ -19,6 +19,7 @@ function write(saved) {
 
 export default function ({ data, setStateValue }) {
   const tab = (window.logitLabTab ??= {});
+  if (data.greets) onReconnecting(() => setStateValue("reconnected", Date.now()));
   if (tab.visit !== data.visit) {
     const saved = data.isResumed ? null : read();
     if (saved) {

@@ -15,7 +15,7 @@ from logitlab.ui import visit, workarounds
 from logitlab.ui.state import Project, Workspace, address_of, with_address
 from logitlab.ui.visit import STORE, Visit
 
-SCRIPT = workarounds.ONE_HISTORY_ENTRY_A_PAGE + Path(__file__).with_name("tab.js").read_text()
+SCRIPT = workarounds.ONE_HISTORY_ENTRY_A_PAGE + workarounds.ON_RECONNECTING + Path(__file__).with_name("tab.js").read_text()
 HIDDEN_UNTIL_KNOWN = 'html:not([data-visit="{}"]) [data-testid="stMainBlockContainer"] {{ opacity: 0; }}'
 HIDDEN_IF_STALE = '[data-stale="true"] { visibility: hidden; }'
 
@@ -42,7 +42,7 @@ def save(place: str, greets: bool = False) -> None:
     data = {"visit": current.name, "isResumed": current.is_resumed, "greets": greets, "time": time.time()}
     data |= {"secret": current.secret, "project": visit.cached(Project.to_json, project, None)}
     storage = st.components.v2.component("logit_lab_tab", js=SCRIPT)
-    storage(key=f"ll_tab_{place}", data=data, on_saved_change=lambda: None)
+    storage(key=f"ll_tab_{place}", data=data, on_saved_change=lambda: None, on_reconnected_change=lambda: None)
     # The address that a visit opens with is left alone: to change it then would add to the browser's history.
     if current.runs and st.query_params.to_dict() != (address := address_of(project)):
         st.query_params.from_dict(address)

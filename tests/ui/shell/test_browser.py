@@ -95,10 +95,10 @@ def test_after_a_restart_the_choices_come_back_and_the_file_is_asked_for_by_name
             each.evaluate(WATCH_FOR_SIMULATED)
         visit_before = calculator.evaluate("logitLabTab.visit")
     with drive.serving(port=port):
-        page.get_by_text("Upload ward.csv to go on").wait_for(timeout=90_000)
+        page.get_by_text("Upload ward.csv to go on").wait_for(timeout=30_000)
         upload(page, "ward.csv", csv_of(PEOPLE), "ward.csv, 500 rows")
         assert text_of(page) == figures
-        calculator.wait_for_function("name => logitLabTab.visit != name", arg=visit_before, timeout=90_000)
+        calculator.wait_for_function("name => logitLabTab.visit != name", arg=visit_before, timeout=30_000)
         settle(calculator)
         assert risk_on(calculator) == risk
         assert not page.evaluate("window.sawSimulated")
