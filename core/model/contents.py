@@ -1,0 +1,143 @@
+"""What a model holds, which is what its file holds. There are no rows in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.distributions import Interval
+from logitlab.core.message import Message
+from logitlab.core.model.design import Design
+from logitlab.core.model.pooling import Pooling
+from logitlab.core.model.predictors import Predictor
+from logitlab.core.model.procedure import Procedure
+from logitlab.core.regression import Tuning
+from logitlab.core.table import Filter, Flow, Formula, Outcome, needed_formulas, raw_columns
+
+FITTED, RECALIBRATED, PUBLISHED = "fitted", "recalibrated", "published"
+# Each way of estimating, as it reads after "Fitted by".
+METHODS = {
+    "likelihood": "maximum likelihood",
+    "firth": "Firth's penalised likelihood",
+    "l2": "likelihood with an L2 penalty",
+    "lasso": "the lasso",
+    "elastic-net": "the elastic net",
+    "ridge": "ridge regression",
+    RECALIBRATED: "recalibrating an earlier model",
+    PUBLISHED: "its authors",
+}
+BOOTSTRAP, CROSS_VALIDATION, TEST, EXTERNAL = "bootstrap", "cross-validation", "test", "external"
+VALIDATIONS = (BOOTSTRAP, CROSS_VALIDATION, TEST, EXTERNAL)
+
+
+class Performance(NamedTuple):
+    """How a model did in one validation, as it travels in a file or a link."""
+
+    kind: str  # one of VALIDATIONS
+    rows: int
+    events: int
+    auc: float
+    auc_ci: Interval | None
+    calibration_slope: float | None
+    observed_over_expected: float | None
+
+    @classmethod
+    def rounded(
+        cls, kind: str, rows: int, events: int, auc: float, auc_ci: Interval | None, *calibration: float | None
+    ) -> "Performance":
+        """To the digits that a reader can use, which keeps a link short."""
+        slope, ratio = (None if each is None or not abs(each) < 1e9 else round(each, 3) for each in calibration)
+        return cls(
+            kind, rows, events, round(auc, 3), auc_ci and (round(auc_ci[0], 3), round(auc_ci[1], 3)), slope, ratio
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A Firth fit's intervals and tests. They need its rows, so they are worked out at the fit and kept."""
+
+    contrasts: Array  # (contrasts, terms): each coefficient, and any odds ratio that is not a multiple of one
+    lower: Array
+    upper: Array
+    p: Array
+    chi2: float  # of all the predictors together
+
+    def find(self, contrast: Array) -> tuple[float, float, float]:
+        """The limits and the p-value of a multiple of one of the contrasts. NaN for any other."""
+        multiples = self.contrasts @ contrast / np.vecdot(self.contrasts, self.contrasts)
+        errors = np.abs(multiples[:, None] * self.contrasts - contrast).max(axis=1)
+        if errors[best := errors.argmin()] > 1e-9 * np.abs(contrast).max():
+            return np.nan, np.nan, np.nan
+        lower, upper = sorted((multiples[best] * self.lower[best], multiples[best] * self.upper[best]))
+        return lower, upper, self.p[best]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contents:
+    outcome: Outcome
+    design: Design
+    weights: Array  # for the design's matrix, so the first is the typical person's logit
+    method: str
+    covariance: Array | None = None  # of the weights; None when no interval would be valid
+    dropped: tuple[int, ...] = ()  # indices in `weights` of redundant terms, which are held at zero
+    sources: tuple[Predictor, ...] = ()  # columns that predictors are derived from, and are not predictors themselves
+    derive: Mapping[str, str] = field(default_factory=dict)
+    filters: tuple[Filter, ...] = ()
+    procedure: Procedure | None = None  # how it was fitted; None unless it can be fitted again
+    flow: Flow | None = None  # None for a published equation
+    converged: bool = True
+    iterations: int = 0
+    log_likelihood: float = 0.0
+    candidates: int = 0  # terms on offer, where a penalty chose among them
+    pooling: Pooling | None = None
+    profile: Profile | None = None
+    tuning: Tuning | None = None
+    strength: float | None = None  # of the penalty, as tuned or given
+    population_prevalence: float | None = None  # that its risks were shifted to, from a case-control sample
+    messages: tuple[Message, ...] = ()
+    performance: tuple[Performance, ...] = ()
+    title: str = ""
+    about: str = ""
+
+    def __post_init__(self) -> None:
+        for array in (self.weights, self.covariance):
+            if array is not None:
+                array.flags.writeable = False
+
+    @property
+    def origin(self) -> str:
+        return self.method if self.method in (RECALIBRATED, PUBLISHED) else FITTED
+
+    @property
+    def predictors(self) -> tuple[Predictor, ...]:
+        return self.design.predictors
+
+    @property
+    def terms(self) -> list[str]:
+        return self.design.names
+
+    @cached_property
+    def kept(self) -> list[int]:
+        return [index for index in range(len(self.weights)) if index not in self.dropped]
+
+    @cached_property
+    def formulas(self) -> dict[str, Formula]:
+        """Those behind the predictors, each after any that it uses."""
+        return needed_formulas((each.name for each in self.predictors), self.derive)
+
+    @cached_property
+    def inputs(self) -> tuple[Predictor, ...]:
+        """What must be known of a patient."""
+        known = {each.name: each for each in (*self.sources, *self.predictors)}
+        return tuple(known[name] for name in raw_columns((each.name for each in self.predictors), self.formulas))
+
+    @cached_property
+    def coefficient_contrasts(self) -> Array:
+        """The rows that turn `weights` into the usual coefficients, whose intercept is at zero."""
+        matrix = np.eye(len(self.weights))
+        matrix[0, 1:] = -self.design.center
+        matrix[:, list(self.dropped)] = 0.0
+        return matrix[self.kept]

@@ -1,0 +1,271 @@
+"""A document in the present format as a model. Nothing in it is trusted."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.errors import InputError
+from logitlab.core.message import NOTE, WARNING, Message
+from logitlab.core.model.contents import FITTED, METHODS, PUBLISHED, VALIDATIONS, Contents, Performance, Profile
+from logitlab.core.model.design import MOST_TERMS, Design
+from logitlab.core.model.document_fields import LONGEST_TEXT, Document, Fields, require
+from logitlab.core.model.pooling import Pooling
+from logitlab.core.model.predictors import Category, Date, Numeric, Predictor
+from logitlab.core.model.procedure import Procedure
+from logitlab.core.regression import SOLVER_DEFAULTS, Tuning
+from logitlab.core.table import (
+    DATE,
+    DAY_FIRST,
+    MONTH_FIRST,
+    MOST_LEVELS,
+    NUMBER,
+    TEXT,
+    Filter,
+    Flow,
+    Outcome,
+    roles_in,
+)
+
+ABSENT: Document = {"interactions": [], "derive": {}, "sources": [], "candidates": 0, "performance": []}
+KINDS_BY_ROLE = {NUMBER: Numeric, DATE: Date, TEXT: Category}
+# Days from 1970 to the years 1 and 9999.
+CALENDAR = (-719_000, 2_932_000)
+
+
+def from_document(document: Document) -> Contents:
+    fields = Fields(ABSENT | document)
+    design = _design(fields)
+    size, derive = len(design.names), fields.part("derive")
+    model = Contents(
+        outcome=_outcome(fields.part("outcome")),
+        design=design,
+        weights=fields.array("weights", size),
+        method=fields.text("method"),
+        covariance=_covariance(fields, "covariance", size) if fields.has("covariance") else None,
+        dropped=tuple(int(index) for index in fields.array("dropped", None)),
+        sources=tuple(map(_predictor, fields.parts("sources"))),
+        derive={name: derive.text(name) for name in derive.names()},
+        filters=tuple(map(_filter, fields.parts("filters"))),
+        flow=_flow(fields.part("flow")) if fields.has("flow") or fields.text("method") != PUBLISHED else None,
+        converged=fields.flag("converged"),
+        iterations=fields.count("iterations"),
+        log_likelihood=fields.number("log_likelihood"),
+        candidates=fields.count("candidates"),
+        pooling=_pooling(fields.part("pooling"), size) if fields.has("pooling") else None,
+        tuning=_tuning(fields.part("tuning")) if fields.has("tuning") else None,
+        strength=fields.number_or_none("strength"),
+        population_prevalence=fields.number_or_none("population_prevalence"),
+        messages=tuple(map(_message, fields.parts("notes"))),
+        performance=tuple(map(_performance, fields.parts("performance"))),
+        title=fields.text("title"),
+        about=fields.text("about"),
+    )
+    _check(model, fields)
+    return replace(
+        model,
+        procedure=_procedure(model, fields) if model.origin == FITTED else None,
+        profile=_profile(fields.part("profile"), model) if fields.has("profile") else None,
+    )
+
+
+def correlations(covariance: Array) -> tuple[Array, Array]:
+    """The standard errors, and the correlation matrix, in which a dropped term stands alone."""
+    se = np.sqrt(covariance.diagonal())
+    divisor = np.where(se > 0, se, 1.0)
+    return se, covariance / divisor / divisor[:, None] + np.diag(se == 0)
+
+
+def _check(model: Contents, fields: Fields) -> None:
+    size = len(model.weights)
+    require(
+        all(0 < index < size and not model.weights[index] for index in model.dropped), "a dropped term is not valid"
+    )
+    require(model.method in METHODS and fields.text("solver") in SOLVER_DEFAULTS, "its method or solver is unknown")
+    require(model.predictors or model.candidates, "it has no predictors")
+    require(0 < (model.population_prevalence or 0.5) < 1, "its prevalence is not a share")
+    if model.covariance is not None:
+        require(model.converged and not fields.number("l2"), "it has a covariance that its fit cannot have")
+    known = {each.name: each for each in (*model.sources, *model.predictors)}
+    require(len(known) == len(model.sources) + len(model.predictors), "a predictor is repeated")
+    for name, role in roles_in(model.formulas).items():
+        require(type(known.get(name)) is KINDS_BY_ROLE[role], f"a formula needs “{name}” as a {role}")
+    require(not any(isinstance(each, Date) for each in model.predictors), "a date is a predictor")
+
+
+def _outcome(fields: Fields) -> Outcome:
+    require(fields.texts("event"), "its outcome has no event")
+    return Outcome(
+        fields.text("name"), fields.texts("event"), fields.texts("other"), fields.text("label"), fields.texts("missing")
+    )
+
+
+def _design(fields: Fields) -> Design:
+    parts, interactions = fields.parts("predictors"), fields.pairs("interactions")
+    require(len(parts) + len(interactions) <= MOST_TERMS, "it has too many predictors")
+    predictors = [_predictor(each) for each in parts]
+    numbers = {
+        each.name: (each, part) for each, part in zip(predictors, parts, strict=True) if isinstance(each, Numeric)
+    }
+    logs = [name for name, (_, part) in numbers.items() if part.has("log") and part.flag("log")]
+    knots = {name: tuple(part.array("knots", None).tolist()) for name, (_, part) in numbers.items()}
+    for name, each in knots.items():
+        are_rising = all(upper - lower > 1e-100 for lower, upper in pairwise(each))
+        require(len(each) in (0, 3, 4, 5) and are_rising, f"the knots of “{name}” are not valid")
+    require(all(numbers[name][0].low > 0 for name in logs), "it takes the log of a value that is not positive")
+    names = {each.name for each in predictors}
+    require(len(names) == len(predictors), "a predictor is repeated")
+    pairs = {frozenset(pair) for pair in interactions}
+    require(
+        len(pairs) == len(interactions) and all(len(pair & names) == 2 for pair in pairs), "an interaction is not valid"
+    )
+    return Design.of(predictors, logs, knots, interactions)
+
+
+def _predictor(fields: Fields) -> Predictor:
+    kind, name, label, missing = fields.text("kind"), fields.text("name"), fields.text("label"), fields.texts("missing")
+    invalid = f"the levels or range of “{name}” are not valid"
+    if kind == "category":
+        levels, typical = fields.texts("levels"), fields.text("typical")
+        require(len(set(levels)) == len(levels) <= MOST_LEVELS and all(levels) and typical in levels, invalid)
+        return Category(name, label, missing, levels, typical, fields.pairs("aliases"))
+    require(kind in ("number", "date"), "“kind” is missing or not valid")
+    low, high, grain, is_binary = (
+        fields.number("low"),
+        fields.number("high"),
+        fields.number("grain"),
+        fields.flag("is_binary"),
+    )
+    first, median, third = fields.array("quartiles", 3).tolist()
+    require(low <= first <= median <= third <= high, invalid)
+    require(1e-100 < grain <= 10 * (high - low) or (is_binary and math.isclose(grain, high - low)), invalid)
+    has_range = not (fields.has("range_unknown") and fields.flag("range_unknown"))
+    figures = (
+        name,
+        label,
+        missing,
+        fields.text("unit"),
+        low,
+        (first, median, third),
+        high,
+        grain,
+        is_binary,
+        has_range,
+    )
+    if kind == "number":
+        return Numeric(*figures)
+    order = fields.text("order") if fields.has("order") else ""
+    require(order in ("", DAY_FIRST, MONTH_FIRST) and CALENDAR[0] < low <= high < CALENDAR[1], invalid)
+    return Date(*figures, order)
+
+
+def _filter(fields: Fields) -> Filter:
+    missing, others = (fields.texts(name) if fields.has(name) else () for name in ("missing", "others"))
+    bounds = fields.number_or_none("low"), fields.number_or_none("high")
+    return Filter(fields.text("name"), fields.texts("values"), *bounds, missing, others)
+
+
+def _flow(fields: Fields) -> Flow:
+    in_file, eligible, used, events = map(fields.count, ("in_file", "eligible", "used", "events"))
+    require(0 < events < used <= eligible <= in_file, "its counts of rows do not add up")
+    missing = fields.part("missing")
+    return Flow(in_file, eligible, used, events, {name: missing.count(name) for name in missing.names()})
+
+
+def _covariance(fields: Fields, name: str, size: int) -> Array:
+    matrix, invalid = fields.array(name, size, size), "the covariance is not symmetric and positive semi-definite"
+    require((matrix.diagonal() >= 0).all(), invalid)
+    with np.errstate(over="ignore"):
+        _, correlation = correlations(matrix)
+    require((np.abs(correlation) < 2).all() and np.allclose(correlation, correlation.T, rtol=0, atol=1e-9), invalid)
+    require(np.linalg.eigvalsh(correlation)[0] > -1e-7, invalid)
+    return matrix
+
+
+def _pooling(fields: Fields, size: int) -> Pooling:
+    imputations, df = fields.count("imputations"), fields.number("complete_df")
+    require(imputations >= 2 and df >= 1, "its pooling is not valid")
+    return Pooling(imputations, df, _covariance(fields, "within", size))
+
+
+def _profile(fields: Fields, model: Contents) -> Profile:
+    contrasts = model.coefficient_contrasts
+    if fields.has("contrasts"):
+        contrasts = np.concatenate((contrasts, fields.array("contrasts", None, len(model.weights))))
+    require((np.abs(contrasts).max(axis=1) > 1e-100).all(), "a contrast is empty")
+    lower, upper, p = (fields.array(name, len(contrasts)) for name in ("lower", "upper", "p"))
+    return Profile(contrasts, lower, upper, p, fields.number("chi2"))
+
+
+def _tuning(fields: Fields) -> Tuning:
+    strengths = fields.array("strengths", None)
+    return Tuning(
+        strengths=strengths,
+        deviance=fields.array("deviance", len(strengths)),
+        deviance_se=fields.array("deviance_se", len(strengths)),
+        min=fields.number("min"),
+        one_se=fields.number("one_se"),
+        path=fields.array("path", len(strengths), None),
+    )
+
+
+def _performance(fields: Fields) -> Performance:
+    require(fields.text("kind") in VALIDATIONS, "a validation is of no known kind")
+    lower, upper = fields.array("auc_ci", 2).tolist() if fields.has("auc_ci") else (None, None)
+    return Performance(
+        fields.text("kind"),
+        fields.count("rows"),
+        fields.count("events"),
+        fields.number("auc"),
+        None if lower is None or upper is None else (lower, upper),
+        fields.number_or_none("calibration_slope"),
+        fields.number_or_none("observed_over_expected"),
+    )
+
+
+def _message(fields: Fields) -> Message:
+    finding = Message(fields.text("code"), fields.part("arguments").document, fields.text("severity"))
+    try:
+        # Wording it is the test of its code and arguments.
+        text = Fields({"notes": finding.text}).text("notes")
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
+        text = ""
+    require(0 < len(text) <= LONGEST_TEXT and finding.severity in (NOTE, WARNING), "“notes” is not valid")
+    return finding
+
+
+def _procedure(model: Contents, fields: Fields) -> Procedure:
+    """A plain fit may come without its recipe, since the model says all that it would."""
+    try:
+        procedure = Procedure.of(**fields.part("recipe").document) if fields.has("recipe") else _implied(model, fields)
+        procedure.check()
+    except InputError as problem:
+        raise InputError(f"The model is damaged: its recipe is not valid. {problem}") from None
+    return procedure
+
+
+def _implied(model: Contents, fields: Fields) -> Procedure:
+    outcome, columns = model.outcome, (*model.sources, *model.predictors)
+    categories = [each for each in model.predictors if isinstance(each, Category)]
+    return Procedure.of(
+        outcome=outcome.name,
+        predictors=[each.name for each in model.predictors],
+        event=outcome.event,
+        non_event=outcome.other,
+        categories={each.name: each.levels[0] for each in categories},
+        rename={each.name: dict(each.aliases) for each in categories if each.aliases},
+        keep={each.name: each.rule for each in model.filters},
+        missing={each.name: each.missing for each in (*model.filters, outcome, *columns) if each.missing},
+        derive=model.derive,
+        dates={each.name: each.order for each in columns if isinstance(each, Date) and each.order},
+        labels={each.name: each.label for each in (outcome, *columns) if each.label},
+        units={each.name: each.unit for each in columns if isinstance(each, Numeric) and each.unit},
+        logs=model.design.logs,
+        splines={name: len(knots) for name, knots in model.design.knots.items()},
+        interactions=model.design.interactions,
+        solver=fields.text("solver"),
+        l2=fields.number("l2"),
+        standardize=fields.flag("standardize"),
+    )
