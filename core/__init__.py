@@ -1,37 +1,78 @@
-"""Logistic regression in NumPy. To see how it works, read logistic.py, objective.py, descent.py and newton.py."""
+"""The statistics, in NumPy alone. To see how the method works, start in regression/."""
 
+from logitlab.core.arrays import Array
+from logitlab.core.distributions import ChiSquare, Estimate, Interval, Proportion
 from logitlab.core.errors import FitWarning, InputError
 from logitlab.core.message import Message
-from logitlab.core.model.effects import odds_ratios
-from logitlab.core.model.fitting import fit
-from logitlab.core.model.inference import nonlinearity_test, predictor_tests, profile_intervals
-from logitlab.core.model.model import Model
-from logitlab.core.model.recipe import Recipe
-from logitlab.core.regression.estimator import LogisticRegression
-from logitlab.core.table.cohort import split
+from logitlab.core.model import (
+    Matching,
+    Model,
+    Recipe,
+    crude_odds_ratios,
+    data_checks,
+    fit,
+    influential_rows,
+    nomogram,
+    nonlinearity_test,
+    odds_ratios,
+    predictor_tests,
+    profile_intervals,
+    variance_inflation,
+)
+from logitlab.core.ranking import thinned
+from logitlab.core.regression import LogisticRegression
+from logitlab.core.table import hold_out, split
 from logitlab.core.teaching import synthetic
-from logitlab.core.validation.evaluation import evaluate
-from logitlab.core.validation.internal import bootstrap, cross_validate
-from logitlab.core.validation.recalibration import recalibrate
-from logitlab.core.validation.sample_size import minimum_sample_size
+from logitlab.core.validation import (
+    bootstrap,
+    compare,
+    cross_validate,
+    evaluate,
+    leave_one_out,
+    minimum_sample_size,
+    recalibrate,
+    validate,
+)
+from logitlab.core.version import VERSION
+from logitlab.core.wording import listed, plural, quoted
 
 __all__ = [
+    "VERSION",
+    "Array",
+    "ChiSquare",
+    "Estimate",
     "FitWarning",
     "InputError",
+    "Interval",
     "LogisticRegression",
+    "Matching",
     "Message",
     "Model",
+    "Proportion",
     "Recipe",
     "bootstrap",
+    "compare",
     "cross_validate",
+    "crude_odds_ratios",
+    "data_checks",
     "evaluate",
     "fit",
+    "hold_out",
+    "influential_rows",
+    "leave_one_out",
+    "listed",
     "minimum_sample_size",
+    "nomogram",
     "nonlinearity_test",
     "odds_ratios",
+    "plural",
     "predictor_tests",
     "profile_intervals",
+    "quoted",
     "recalibrate",
     "split",
     "synthetic",
+    "thinned",
+    "validate",
+    "variance_inflation",
 ]

@@ -1,47 +1,18 @@
-"""Rows ranked by risk, once: the ROC curve, the AUC and every threshold are read from the ranking."""
+"""Rows ranked by a score, once: the ROC curve, the AUC and every threshold are read from the ranking."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.distributions import Estimate, Proportion
-from logitlab.core.regression.logistic import sigmoid
-
-
-class Confusion(NamedTuple):
-    tp: int
-    fp: int
-    fn: int
-    tn: int
-
-    @property
-    def accuracy(self) -> Proportion:
-        return Proportion(self.tp + self.tn, sum(self))
-
-    @property
-    def sensitivity(self) -> Proportion:
-        return Proportion(self.tp, self.tp + self.fn)
-
-    @property
-    def specificity(self) -> Proportion:
-        return Proportion(self.tn, self.tn + self.fp)
-
-    @property
-    def positive_predictive_value(self) -> Proportion:
-        return Proportion(self.tp, self.tp + self.fp)
-
-    @property
-    def negative_predictive_value(self) -> Proportion:
-        return Proportion(self.tn, self.tn + self.fn)
+from logitlab.core.distributions import Estimate
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    scores: Array  # the distinct logits, highest first
+    scores: Array  # the distinct scores, highest first
     tp: Array  # events at or above each of them, after a leading 0
     fp: Array  # the other rows, likewise
 
@@ -69,8 +40,7 @@ class Ranking:
     @cached_property
     def auc(self) -> Estimate:
         """With DeLong's standard error: the spread of each row's share of the pairs it wins, ties counting half."""
-        event_wins = 1 - (self.fp[1:] + self.fp[:-1]) / (2 * self.others)
-        other_wins = (self.tp[1:] + self.tp[:-1]) / (2 * self.events)
+        event_wins, other_wins = self._wins()
         event_counts, other_counts = np.diff(self.tp), np.diff(self.fp)
         auc = float((event_counts * event_wins).sum()) / self.events
         groups = ((event_counts, event_wins, self.events), (other_counts, other_wins, self.others))
@@ -80,35 +50,21 @@ class Ranking:
         )
         return Estimate(auc, math.sqrt(sum(variances)))
 
+    def auc_influence(self, scores: Array, y: Array) -> Array:
+        """Each ranked row's part in the AUC's error. Their squares add up to DeLong's variance."""
+        ranks = np.searchsorted(-self.scores, -scores)
+        event_wins, other_wins = self._wins()
+        size = np.where(y, float(self.events), float(self.others))
+        excess = np.where(y, event_wins[ranks], other_wins[ranks]) - self.auc.value
+        return excess / np.sqrt(size * np.maximum(size - 1, 1))
+
     def roc(self) -> tuple[Array, Array]:
         """1 - specificity and sensitivity at every distinct score."""
         return self.fp / self.others, self.tp / self.events
 
-    def precision_recall(self) -> tuple[Array, Array]:
-        """Recall and precision at every distinct score."""
-        return self.tp[1:] / self.events, self.tp[1:] / (self.tp[1:] + self.fp[1:])
-
-    @cached_property
-    def average_precision(self) -> float:
-        return float((np.diff(self.tp) * self.precision_recall()[1]).sum()) / self.events
-
-    def confusion(self, threshold: float) -> Confusion:
-        """A risk equal to the threshold counts as positive."""
-        place = self._places(threshold)
-        tp, fp = int(self.tp[place]), int(self.fp[place])
-        return Confusion(tp, fp, self.events - tp, self.others - fp)
-
-    def net_benefit(self, thresholds: Array) -> tuple[Array, Array]:
-        """Of acting on the model, and of treating everyone: true positives less weighted false ones, per row."""
-        places, odds, rows = (self._places(thresholds), thresholds / (1 - thresholds), self.events + self.others)
-        return (self.tp[places] - self.fp[places] * odds) / rows, (self.events - self.others * odds) / rows
-
-    def _places(self, thresholds: float | Array) -> Array:
-        return np.searchsorted(self._negated_risks, -np.asarray(thresholds), side="right")
-
-    @cached_property
-    def _negated_risks(self) -> Array:
-        return -sigmoid(self.scores)
+    def _wins(self) -> tuple[Array, Array]:
+        """At each score, the share of its pairs that an event ranks rightly, and that another row does."""
+        return 1 - (self.fp[1:] + self.fp[:-1]) / (2 * self.others), (self.tp[1:] + self.tp[:-1]) / (2 * self.events)
 
 
 def thinned(x: Array, y: Array, most: int = 400) -> tuple[Array, Array]:

@@ -46,7 +46,7 @@ class Assessment:
     @property
     def row_sets(self) -> list[str]:
         model = self.study.model
-        can_fold = model.converged and 1 < model.flow.events < model.rows_used - 1
+        can_fold = model.converged and 1 < model.events < model.rows_used - 1
         return [*self.held_out, *[CROSS_VALIDATED] * can_fold, TRAINING]
 
     @property

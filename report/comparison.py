@@ -47,14 +47,21 @@ def compare(study: Study) -> Comparison:
 
     model, sample = study.model, Sample.of(study.model, study.training)
     rows, judged = (TEST, Sample.of(model, study.test, study.event)) if study.on_test else (TRAINING, sample)
+    assert model.procedure
+    l2 = model.procedure.settings.l2
     slopes = np.array(model.kept[1:], dtype=int) - 1
     if not slopes.size:
         raise InputError("No predictor varies in these rows, so there is nothing to compare.")
     # Without a penalty the scale changes nothing, and standardising is kinder to scikit-learn's solver.
-    is_standardized = model.standardize or not model.l2
-    scaling = Scaling.of(sample.X) if is_standardized else Scaling(-model.center, np.ones(len(model.center)))
+    is_standardized = model.procedure.settings.standardize or not l2
+    scaling = (
+        Scaling.of(sample.matrix()[1:].T)
+        if is_standardized
+        else Scaling(-model.design.center, np.ones(len(model.design.center)))
+    )
     X, X_judged = (
-        np.ascontiguousarray(((each.X - scaling.center) * scaling.factor)[:, slopes]) for each in (sample, judged)
+        np.ascontiguousarray(((each.matrix()[1:].T - scaling.center) * scaling.factor)[:, slopes])
+        for each in (sample, judged)
     )
 
     def measured(name: str, run: Callable[[], tuple[Array, int]]) -> Fit:
@@ -64,7 +71,7 @@ def compare(study: Study) -> Comparison:
             weights,
             iterations,
             seconds,
-            Evaluation(weights[0] + X_judged @ weights[1:], judged.y, judged.used, judged.flow, False),
+            Evaluation(weights[0] + X_judged @ weights[1:], judged.y, judged.rows.used, judged.rows.flow, False),
         )
 
     def ours(l2: float) -> tuple[Array, int]:
@@ -76,9 +83,9 @@ def compare(study: Study) -> Comparison:
             fitted = LogisticRegression(**arguments).fit(X, sample.y)
         return np.r_[fitted.intercept_, fitted.coef_[0]], int(fitted.n_iter_[0])
 
-    C = 1 / model.l2 if model.l2 else np.inf
+    C = 1 / l2 if l2 else np.inf
     same = _pair(
-        measured(f"Logit Lab, l2 = {model.l2:g}", lambda: ours(model.l2)),
+        measured(f"Logit Lab, l2 = {l2:g}", lambda: ours(l2)),
         measured(f"scikit-learn, C = {C:g}", lambda: theirs(C=C, solver="newton-cholesky", tol=TIGHT)),
     )
     defaults = _pair(measured("Logit Lab, l2 = 1", lambda: ours(1.0)), measured("scikit-learn's default", theirs))

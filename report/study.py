@@ -1,7 +1,7 @@
 """A study: one table, one recipe, the model fitted from them, and whatever is derived from that."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from logitlab.core import InputError, Model, Recipe, bootstrap, cross_validate, 
 from logitlab.core.arrays import Array
 from logitlab.core.model.sample import Sample
 from logitlab.core.regression.history import History, Watcher
-from logitlab.core.table.cohort import Cohort, Description, select
+from logitlab.core.table.cohort import Cohort, select
 from logitlab.core.table.columns import Table, as_labels, pick_columns
 from logitlab.core.table.filters import Filter
 from logitlab.core.table.survey import ColumnFacts, survey
@@ -105,21 +105,22 @@ class Study:
 
     @property
     def sample(self) -> Sample:
-        return self.memo("sample", lambda: Sample.of(self.model, self.training))
+        return self.memo("sample", lambda: Sample.of(self.model, self.training, is_own=True))
 
     @property
     def standardized(self) -> tuple[Array, Array]:
         """The weights for standardised terms, and the terms' standard deviations."""
 
         def compute() -> tuple[Array, Array]:
-            sample = Sample.of(self.model, self.training)  # its design matrix is too large to keep
-            return sample.standardized_weights, sample.X.std(axis=0)
+            matrix, weights = self.sample.matrix(), self.model.weights
+            sd = matrix[1:].std(axis=1)
+            return np.r_[weights @ matrix.mean(axis=1), weights[1:] * sd], sd
 
         return self.memo("standardized", compute)
 
     @property
     def on_training(self) -> Evaluation:
-        return self.memo(TRAINING, lambda: Evaluation.of(self.model, self.training))
+        return self.memo(TRAINING, lambda: Evaluation.of(self.model, self.training, is_own=True))
 
     @property
     def on_test(self) -> Evaluation | None:
@@ -127,7 +128,7 @@ class Study:
 
         def compute() -> Evaluation | None:
             try:
-                return None if self.test is None else Evaluation.of(self.model, self.test, self.event)
+                return None if self.test is None else Evaluation.of(self.model, self.test, self.event, is_own=True)
             except InputError:
                 return None
 
@@ -153,7 +154,7 @@ class Study:
 
 
 def _select(table: Table, recipe: Recipe) -> Cohort:
-    return select(table, Description(**{each.name: getattr(recipe, each.name) for each in fields(Description)}))
+    return select(table, recipe, complete=not recipe.imputations)
 
 
 def _held_out(table: Table, column: str, rule: Any) -> tuple[Table, Table]:

@@ -8,8 +8,7 @@ from html import escape
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from logitlab.core import InputError
-from logitlab.core.table.checks import cohort_findings
+from logitlab.core import InputError, data_checks
 from logitlab.core.version import VERSION
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
@@ -60,7 +59,9 @@ def contents(assessment: Assessment) -> Iterator[Block]:
         yield Text(study.source.caption, "warning")
     yield from verdict(model, next(iter(assessment.held_out.items()), None), corrected)
     yield from (Text(note, "warning") for note in model.notes)
-    yield from (Text(each.message, "warning") for each in cohort_findings(study.table, everyone) if each.remedy)
+    yield from (
+        Text(each.text, "warning") for each in data_checks(study.table, study.recipe) if each not in model.messages
+    )
     yield performance.figures_table({TRAINING: study.on_training, **assessment.held_out}, corrected)
 
     yield Text("Participants", "heading")

@@ -3,8 +3,8 @@
 import math
 
 from logitlab.core.distributions import ChiSquare, Interval, Proportion
-from logitlab.core.model.model import METHODS, Model
-from logitlab.core.model.predictors import Category
+from logitlab.core.model import METHODS, Model
+from logitlab.core.validation import Share
 
 NOT_AVAILABLE = "–"
 SOLVERS = {
@@ -50,7 +50,7 @@ def with_interval(value: float | None, interval: Interval | None, decimals: int 
     return f"{number(value, decimals)} ({number(interval[0], decimals)} to {number(interval[1], decimals)})"
 
 
-def proportion(share: Proportion, has_interval: bool) -> str:
+def proportion(share: Proportion | Share, has_interval: bool) -> str:
     if share.value is None:
         return "no such rows"
     lower, upper = share.interval
@@ -71,14 +71,8 @@ def count(how_many: int, noun: str) -> str:
 
 def term_titles(model: Model) -> list[str]:
     """One for each of the model's terms, from the predictors' labels."""
-    titles = ["Intercept (bias)"]
-    for predictor in model.predictors:
-        if isinstance(predictor, Category):
-            titles += [f"{predictor.title}: {level}" for level in predictor.levels[1:]]
-        else:
-            titles += [predictor.title + "′" * order for order in range(len(predictor.terms))]
-    return titles
+    return ["Intercept (bias)", *model.design.titles[1:]]
 
 
 def provenance(model: Model) -> str:
-    return f"Fitted by {METHODS[model.method]} on {model.rows_used:,} rows with {model.flow.events:,} events."
+    return f"Fitted by {METHODS[model.method]} on {model.rows_used:,} rows with {model.events:,} events."

@@ -1,1 +1,114 @@
 """From a table to a Model, and everything that is asked of one."""
+
+from logitlab.core.model import link, whatif
+from logitlab.core.model.checks import data_checks
+from logitlab.core.model.contents import (
+    BOOTSTRAP,
+    CROSS_VALIDATION,
+    EXTERNAL,
+    FITTED,
+    METHODS,
+    PUBLISHED,
+    RECALIBRATED,
+    TEST,
+    Performance,
+)
+from logitlab.core.model.design import Design, weighted_sum
+from logitlab.core.model.development import Development
+from logitlab.core.model.diagnostics import influential_rows, variance_inflation
+from logitlab.core.model.document_writer import to_document
+from logitlab.core.model.effects import Effect, Effects, usual_values
+from logitlab.core.model.estimation import Estimates, estimate
+from logitlab.core.model.file_matching import NO_COLUMN, Matching
+from logitlab.core.model.imputation import Progress, completed
+from logitlab.core.model.inference import (
+    nonlinearity_test,
+    odds_ratios,
+    overall_test,
+    predictor_tests,
+    profile_intervals,
+)
+from logitlab.core.model.intervals import CLUSTERED, POOLED, PROFILE, WALD
+from logitlab.core.model.model import Model, Patient
+from logitlab.core.model.nomogram import Axis, Nomogram, Tick, nomogram
+from logitlab.core.model.pooling import pool
+from logitlab.core.model.predictors import Category, Date, Numeric, Predictor
+from logitlab.core.model.procedure import PENALTIES, Procedure
+from logitlab.core.model.reading import levels_of
+from logitlab.core.model.recipe import Recipe, crude_odds_ratios, fit
+from logitlab.core.model.sample import Sample, outcome_column
+from logitlab.core.model.sandwich import sandwich
+from logitlab.core.model.scores import Scores
+from logitlab.core.model.screening import limits_of
+from logitlab.core.model.splines import curved_columns, spline_knots
+from logitlab.core.model.terms import Indicators, Line, Log, Product, Spline
+from logitlab.core.model.whatif import Curve
+
+__all__ = [
+    "BOOTSTRAP",
+    "CLUSTERED",
+    "CROSS_VALIDATION",
+    "EXTERNAL",
+    "FITTED",
+    "METHODS",
+    "NO_COLUMN",
+    "PENALTIES",
+    "POOLED",
+    "PROFILE",
+    "PUBLISHED",
+    "RECALIBRATED",
+    "TEST",
+    "WALD",
+    "Axis",
+    "Category",
+    "Curve",
+    "Date",
+    "Design",
+    "Development",
+    "Effect",
+    "Effects",
+    "Estimates",
+    "Indicators",
+    "Line",
+    "Log",
+    "Matching",
+    "Model",
+    "Nomogram",
+    "Numeric",
+    "Patient",
+    "Performance",
+    "Predictor",
+    "Procedure",
+    "Product",
+    "Progress",
+    "Recipe",
+    "Sample",
+    "Scores",
+    "Spline",
+    "Tick",
+    "completed",
+    "crude_odds_ratios",
+    "curved_columns",
+    "data_checks",
+    "estimate",
+    "fit",
+    "influential_rows",
+    "levels_of",
+    "limits_of",
+    "link",
+    "nomogram",
+    "nonlinearity_test",
+    "odds_ratios",
+    "outcome_column",
+    "overall_test",
+    "pool",
+    "predictor_tests",
+    "profile_intervals",
+    "sandwich",
+    "spline_knots",
+    "to_document",
+    "usual_values",
+    "variance_inflation",
+    "weighted_sum",
+    "whatif",
+]

@@ -5,8 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from logitlab.core.errors import InputError
-from logitlab.core.table.columns import as_list, text_of
-from logitlab.core.table.filters import Filter
+from logitlab.core.table import Filter, as_list, text_of
 
 USUAL_KNOTS = 4
 

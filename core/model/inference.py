@@ -1,84 +1,118 @@
-"""Inference that refits the model: profile-likelihood intervals and likelihood-ratio tests."""
+"""Inference that may need the model's rows: joint tests, profile-likelihood intervals and odds ratios."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.distributions import Z95, ChiSquare
+from logitlab.core.display import Columns, Tabular
+from logitlab.core.distributions import ChiSquare
 from logitlab.core.errors import InputError
+from logitlab.core.model.contents import Profile
+from logitlab.core.model.development import Development
+from logitlab.core.model.effects import Effects, Increments, changes_in, effects_of
+from logitlab.core.model.intervals import PROFILE, WALD, wald_test
 from logitlab.core.model.model import Model
-from logitlab.core.model.sample import Sample
-from logitlab.core.regression.newton import minimize
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.opening import average_risk
-from logitlab.core.table.columns import Table
+from logitlab.core.regression import Likelihood
+from logitlab.core.table import Table
 
 
-def profile_intervals(model: Model, table: Table) -> dict[str, Array]:
+class Tests(dict[str, ChiSquare], Tabular):
+    __repr__ = Tabular.__repr__
+    __test__ = False  # pytest would take it for a class of tests
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        return {
+            "test": list(self),
+            **{name: [getattr(each, name) for each in self.values()] for name in ChiSquare._fields},
+        }
+
+
+def odds_ratios(
+    model: Model, increments: Increments | None = None, at: Mapping[str, Any] | None = None, table: Table = None
+) -> Effects:
+    """A Firth fit holds the intervals of its usual odds ratios. For others it needs `table`, its rows."""
+    changes = changes_in(model, increments, at)
+    if table is not None and model.uncertainty == PROFILE:
+        model = with_profile(model, Development.behind(model, table), [each.contrast for each in changes])
+    return effects_of(model, changes)
+
+
+def profile_intervals(model: Model, table: Table) -> Columns:
     """95% limits for each coefficient: where holding it and refitting the rest costs 1.92 in log-likelihood."""
-    objective, optimum = _optimum(model, table)
-    covariance = np.linalg.inv(objective.derivatives(optimum)[1]) / objective.n
-    contrasts = (model.in_natural_units() @ objective.scaling.natural_matrix())[model.kept]
-    lower, upper = (
-        np.array([_limit(objective, optimum, covariance, contrast, side) for contrast in contrasts]) for side in (-1, 1)
-    )
-    return {"term": model.coefficients()["term"], "lower": lower, "upper": upper}
+    _require_errors(model)
+    if model.uncertainty not in (WALD, PROFILE):
+        raise InputError(
+            f"A {model.uncertainty} fit has no likelihood to profile. Its coefficients have its intervals."
+        )
+    lower, upper = _likelihood(model, Development.behind(model, table)).limits(model.coefficient_contrasts)
+    return Columns(term=np.array(model.terms)[model.kept], lower=lower, upper=upper)
 
 
-def predictor_tests(model: Model, table: Table) -> dict[str, ChiSquare]:
-    """One test for each predictor, of all its terms together."""
-    problem = _optimum(model, table)
-    return {predictor.name: _test(model, *problem, places) for predictor, places in model.places()}
+def predictor_tests(model: Model, table: Table) -> Tests:
+    """One test for each predictor, of all its terms and interactions together, and one for each interaction."""
+    test = _tester(model, table)
+    return Tests({term.label: test(model.design.involving(term.label)) for term in model.design.terms})
+
+
+def overall_test(model: Model, table: Table) -> ChiSquare:
+    """Of all the predictors together, by the method of the model's other tests."""
+    return model.lr_test or _tester(model, table)(model.kept[1:])
 
 
 def nonlinearity_test(model: Model, table: Table, predictor: str | None = None) -> ChiSquare:
     """The curved terms of one spline, or of all of them, against a straight line."""
-    curved = [
-        place
-        for each, places in model.places()
-        if getattr(each, "knots", ()) and predictor in (None, each.name)
-        for place in places[1:]
-    ]
-    if not curved:
+    names = [name for name in model.design.knots if predictor in (None, name)]
+    if not names:
         raise InputError(f"“{predictor}” is not a spline." if predictor else "The model has no spline.")
-    return _test(model, *_optimum(model, table), curved)
+    return _tester(model, table)(sorted({column for name in names for column in model.design.curved(name)}))
 
 
-def _optimum(model: Model, table: Table) -> tuple[Objective, Array]:
-    if model.l2:
-        raise InputError("Intervals and tests do not apply to a fit with an L2 penalty.")
-    sample = Sample.training(model, table)
+def with_profile(model: Model, development: Development, contrasts: list[Array]) -> Model:
+    """With profile limits and penalised tests for its coefficients and these contrasts, where it lacks them."""
+    likelihood, profile = _likelihood(model, development), model.profile
+    if profile is None:
+        profile = Profile(
+            model.coefficient_contrasts,
+            *_profiled(likelihood, model.coefficient_contrasts),
+            likelihood.chi2(model.kept[1:]),
+        )
+    if new := [each for each in contrasts if np.isnan(profile.find(each)[0])]:
+        old = profile.contrasts, profile.lower, profile.upper, profile.p
+        added = np.array(new), *_profiled(likelihood, np.array(new))
+        every, lower, upper, p = map(np.concatenate, zip(old, added, strict=True))
+        profile = Profile(every, lower, upper, p, profile.chi2)
+    return replace(model, profile=profile)
+
+
+def _profiled(likelihood: Likelihood, contrasts: Array) -> tuple[Array, Array, Array]:
+    lower, upper = likelihood.limits(contrasts)
+    return lower, upper, np.array([ChiSquare.test(likelihood.chi2_of(each), 1).p for each in contrasts])
+
+
+def _tester(model: Model, table: Table) -> Callable[[list[int]], ChiSquare]:
+    """Likelihood ratios, penalised for a Firth fit; Wald's test where rows are clustered or imputed."""
+    _require_errors(model)
+    development = Development.behind(model, table)
+    likelihood = _likelihood(model, development) if model.uncertainty in (WALD, PROFILE) else None
+
+    def test(columns: list[int]) -> ChiSquare:
+        held = [column for column in columns if column not in model.dropped]
+        return ChiSquare.test(likelihood.chi2(held), len(held)) if likelihood and held else wald_test(model, held)
+
+    return test
+
+
+def _likelihood(model: Model, development: Development) -> Likelihood:
+    return Likelihood(development.X(model.design), development.y, model.weights, model.dropped, model.method == "firth")
+
+
+def _require_errors(model: Model) -> None:
+    if model.procedure and not model.converged:
+        raise InputError("The model has not converged. Fit it to convergence first.")
+    if model.method in ("l2", "lasso", "elastic-net", "ridge"):
+        raise InputError("Intervals and tests do not apply to a fit with an L2 penalty, or any other that shrinks it.")
     if model.covariance is None:
         raise InputError("This model has no standard errors, so it has no intervals or tests.")
-    return sample.objective, minimize(sample.objective, sample.standardized_weights)[0]
-
-
-def _test(model: Model, objective: Objective, optimum: Array, places: Iterable[int]) -> ChiSquare:
-    held = [place for place in places if place not in model.dropped]
-    along = np.delete(np.eye(objective.n_terms), held, axis=1)
-    without, _ = minimize(objective, average_risk(objective), along)
-    return ChiSquare.test(2 * objective.n * (objective.loss(without) - objective.loss(optimum)), len(held))
-
-
-def _limit(objective: Objective, optimum: Array, covariance: Array, contrast: Array, side: int) -> float:
-    """Solve sqrt(2 * lost log-likelihood) = 1.96 for the distance from the optimum, in standard errors.
-
-    The left side is nearly the distance itself, so Newton's method needs a few steps, inside a bracket.
-    """
-    outward = side * covariance @ contrast / math.sqrt(contrast @ covariance @ contrast)
-    along = np.linalg.svd(contrast[None, :])[2][1:].T
-    least = objective.loss(optimum)
-    weights, reached, distance, near, far = optimum, 0.0, Z95, 0.0, math.inf
-    for _ in range(60):
-        weights, _ = minimize(objective, weights + (distance - reached) * outward, along)
-        root = math.sqrt(2 * objective.n * max(objective.loss(weights) - least, 0.0))
-        if abs(root - Z95) < 1e-9:
-            break
-        near, far = (distance, far) if root < Z95 else (near, distance)
-        slope = objective.n * float(objective.gradient(weights) @ outward)
-        reached, distance = distance, distance + (Z95 - root) * root / slope if slope > 0 else math.inf
-        if not near < distance < min(far, 3 * reached):
-            distance = (near + min(far, 3 * reached)) / 2
-    return float(contrast @ weights)

@@ -9,8 +9,11 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.model.model import Model
-from logitlab.core.model.model_file import Document, correlations, from_document, parse, read_array, to_document
+from logitlab.core.model.contents import Contents
+from logitlab.core.model.document_fields import Document, Fields
+from logitlab.core.model.document_reader import correlations
+from logitlab.core.model.document_writer import to_document
+from logitlab.core.model.model_file import open_document, parse
 
 LONGEST_CODE = 32_000
 MOST_UNPACKED = 500_000
@@ -29,16 +32,23 @@ VOCABULARY = (
 )
 
 
-def encode(model: Model) -> str:
-    document = to_document(model) | {"covariance": None}
+def encode(model: Contents) -> str:
+    document = to_document(model)
+    document["covariance"] = None
     if model.covariance is not None:
         document |= _packed(model.covariance)
+    if model.pooling:
+        document["pooling"] |= {"within": None, **_packed(model.pooling.within)}
+    # A calculator needs neither, and a plain fit's recipe can be read from the model itself.
+    document.pop("tuning", None)
+    if model.procedure and not (model.procedure.penalty or model.procedure.imputations or model.procedure.cluster):
+        del document["recipe"]
     compressor = zlib.compressobj(9, zdict=VOCABULARY)
     packed = compressor.compress(json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode())
     return base64.urlsafe_b64encode(packed + compressor.flush()).decode().rstrip("=")
 
 
-def decode(code: str) -> Model:
+def decode(code: str) -> Contents:
     if len(code) > LONGEST_CODE:
         raise InputError("The link is too long to be a model.")
     decompressor = zlib.decompressobj(zdict=VOCABULARY)
@@ -49,7 +59,11 @@ def decode(code: str) -> Model:
     if not decompressor.eof:
         raise InputError("The link unpacks to more than a model can be." if len(text) == MOST_UNPACKED else DAMAGED)
     document = parse(text)
-    return from_document(document | ({"covariance": _unpacked(document)} if "factor" in document else {}))
+    if "factor" in document:
+        document["covariance"] = _unpacked(Fields(document))
+    if Fields(document).has("pooling"):
+        document["pooling"]["within"] = _unpacked(Fields(document).part("pooling"))
+    return open_document(document)
 
 
 def _packed(covariance: Array) -> Document:
@@ -66,9 +80,9 @@ def _packed(covariance: Array) -> Document:
     return {"units": units.tolist(), "factor": multiples[np.tril_indices(len(se))].tolist()}
 
 
-def _unpacked(document: Document) -> list[list[float]]:
-    units, multiples = read_array(document.get("units"), "units"), read_array(document["factor"], "factor")
-    if units.ndim != 1 or multiples.shape != (len(units) * (len(units) + 1) // 2,):
+def _unpacked(fields: Fields) -> list[list[float]]:
+    units, multiples = fields.array("units", None), fields.array("factor", None)
+    if len(multiples) != len(units) * (len(units) + 1) // 2:
         raise InputError(DAMAGED)
     factor = np.zeros((len(units), len(units)))
     factor[np.tril_indices(len(units))] = multiples

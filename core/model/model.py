@@ -1,238 +1,172 @@
-"""A fitted model: the one thing that is scored, evaluated, saved and linked. It holds no rows."""
+"""A model: the one thing that is scored, evaluated, compared, saved and linked."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from logitlab.core.arrays import Array, row_blocks
-from logitlab.core.distributions import Z95, ChiSquare, two_sided_p
-from logitlab.core.model.predictors import Category, Predictor
-from logitlab.core.model.screening import Remark, per_row, screen
-from logitlab.core.regression.logistic import null_loss, sigmoid
-from logitlab.core.table.cohort import Flow
-from logitlab.core.table.columns import Table, pick_columns
-from logitlab.core.table.filters import Filter
-from logitlab.core.table.outcome import Outcome
+from logitlab.core.arrays import Array
+from logitlab.core.display import Columns, Tabular
+from logitlab.core.distributions import ChiSquare
+from logitlab.core.message import Message
+from logitlab.core.model import equation, link, model_file
+from logitlab.core.model.contents import FITTED, METHODS, Contents
+from logitlab.core.model.intervals import PROFILE, WALD, intervals, uncertainty_of
+from logitlab.core.model.predictors import Category, Date, Numeric, Predictor
+from logitlab.core.model.reading import Reading, read_columns, read_table, with_derived_values
+from logitlab.core.model.scores import Scores, score
+from logitlab.core.regression import null_loss
+from logitlab.core.table import Table, anonymous, as_labels, pick_columns
 
-# Each way of estimating, as it reads after "Fitted by".
-METHODS = {
-    "likelihood": "maximum likelihood",
-    "firth": "Firth's penalised likelihood",
-    "l2": "likelihood with an L2 penalty",
-    "recalibrated": "recalibrating an earlier model",
-}
-
-# A value for each predictor, by name: a number, or one of the category's levels.
+# A value for each of a model's inputs, by name: a number, a date, or one of a category's levels.
 Patient = Mapping[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """One entry a row. A row that cannot be scored has NaN, and its reason in `problem`."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Contents, Tabular):
+    asked_in: Mapping[str, str] = field(default_factory=dict)  # see `in_units`
 
-    logit: Array
-    logit_se: Array
-    risk: Array
-    lower: Array
-    upper: Array
-    problems: Sequence[Remark] = ()
-    cautions: Sequence[Remark] = ()
+    @classmethod
+    def of(cls, contents: Contents) -> "Model":
+        return cls(**{each.name: getattr(contents, each.name) for each in fields(Contents)})
 
-    @cached_property
-    def problem(self) -> Array:
-        return per_row(list(self.problems), len(self.risk))
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Model":
+        return cls.of(model_file.read(text))
 
-    @cached_property
-    def caution(self) -> Array:
-        """Says where a scored row lies outside the range that the model has seen."""
-        return per_row(list(self.cautions), len(self.risk))
+    @classmethod
+    def from_link(cls, code: str) -> "Model":
+        return cls.of(link.decode(code))
 
+    @classmethod
+    def from_equation(cls, outcome: str, coefficients: Mapping[str, float], **details: Any) -> "Model":
+        """A published model, as it stands. docs/python.md lists the details."""
+        return cls.of(equation.from_equation(outcome, coefficients, **details))
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    """logit = weights[0] + sum of weights[j] * (term j - the typical person's term j).
+    @classmethod
+    def from_risks(cls, outcome: str, column: str, percent: bool = False, **details: Any) -> "Model":
+        """A model whose risk is whatever a column of the table says."""
+        return cls.of(equation.from_risks(outcome, column, percent, **details))
 
-    Measuring from the typical person keeps every digit when a predictor lies far from zero.
-    """
+    def to_json(self) -> str:
+        return model_file.write(self)
 
-    outcome: Outcome
-    predictors: tuple[Predictor, ...]
-    weights: Array
-    covariance: Array | None  # of the weights; None when no interval would be valid
-    dropped: tuple[int, ...]  # places in `weights` of redundant terms, which are held at zero
-    method: str
-    solver: str
-    l2: float
-    standardize: bool
-    converged: bool
-    iterations: int
-    log_likelihood: float
-    flow: Flow
-    filters: tuple[Filter, ...] = ()
-    notes: tuple[str, ...] = ()
-    title: str = ""
-    about: str = ""
+    def to_link(self) -> str:
+        return link.encode(self)
 
-    def __post_init__(self) -> None:
-        for array in (self.weights, self.covariance):
-            if array is not None:
-                array.flags.writeable = False
+    def with_messages(self, messages: Iterable[Message]) -> "Model":
+        """With these findings too, such as the data checks that are still open, so that they travel with it."""
+        added = (each for each in map(anonymous, messages) if each not in self.messages)
+        return replace(self, messages=(*self.messages, *added))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.messages)
 
     @property
     def rows_used(self) -> int:
-        return self.flow.used
+        return self.flow.used if self.flow else 0
 
     @property
-    def prevalence(self) -> float:
-        return self.flow.events / self.flow.used
-
-    @cached_property
-    def terms(self) -> list[str]:
-        return ["intercept", *(term for predictor in self.predictors for term in predictor.terms)]
-
-    @cached_property
-    def kept(self) -> list[int]:
-        return [place for place in range(len(self.weights)) if place not in self.dropped]
-
-    def places(self) -> Iterator[tuple[Predictor, range]]:
-        """Each predictor, with where its terms are in `weights`."""
-        start = 1
-        for predictor in self.predictors:
-            yield predictor, range(start, start := start + len(predictor.terms))
+    def events(self) -> int:
+        return self.flow.events if self.flow else 0
 
     @property
-    def typical(self) -> dict[str, Any]:
-        return {predictor.name: predictor.typical for predictor in self.predictors}
-
-    @cached_property
-    def center(self) -> Array:
-        return typical_terms(self.predictors)
+    def prevalence(self) -> float | None:
+        """Among the people that its risks are for. None for a published equation."""
+        return self.population_prevalence or (self.events / self.rows_used if self.flow else None)
 
     @property
-    def null_log_likelihood(self) -> float:
-        return -self.rows_used * null_loss(self.prevalence)
-
-    @property
-    def aic(self) -> float | None:
-        return 2 * len(self.kept) - 2 * self.log_likelihood if self.has_tests else None
-
-    @property
-    def lr_test(self) -> ChiSquare | None:
-        """Against a model with no predictors."""
-        chi2 = 2 * (self.log_likelihood - self.null_log_likelihood)
-        return ChiSquare.test(chi2, len(self.kept) - 1) if self.has_tests else None
+    def uncertainty(self) -> str | None:
+        """WALD, PROFILE, CLUSTERED or POOLED; None where no interval would be valid."""
+        return uncertainty_of(self)
 
     @property
     def has_tests(self) -> bool:
-        return self.covariance is not None and self.method != "recalibrated"
+        return self.covariance is not None and self.origin == FITTED
 
-    def in_natural_units(self) -> Array:
-        """The matrix that turns `weights` into the usual coefficients, whose intercept is at zero."""
-        matrix = np.eye(len(self.weights))
-        matrix[0, 1:] = -self.center
-        return matrix
+    @property
+    def null_log_likelihood(self) -> float:
+        return -self.rows_used * null_loss(self.events / max(self.rows_used, 1))
 
-    def coefficients(self) -> dict[str, Array]:
-        """On the log-odds scale, with Wald intervals. Without a valid covariance only the estimates are numbers."""
-        contrasts = self.in_natural_units()[self.kept]
-        estimate, se = contrasts @ self.weights, self.standard_errors(contrasts.T)
-        with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
-            return {
-                "term": np.array([self.terms[place] for place in self.kept]),
-                "estimate": estimate,
-                "se": se,
-                "p": np.array([two_sided_p(z) for z in estimate / se]),
-                "lower": estimate - Z95 * se,
-                "upper": estimate + Z95 * se,
-                "odds_ratio": np.exp(estimate),
-            }
+    @property
+    def aic(self) -> float | None:
+        """It compares models of the same `rows_used` only."""
+        has_likelihood = self.has_tests and self.uncertainty in (WALD, PROFILE)
+        return 2 * len(self.kept) - 2 * self.log_likelihood if has_likelihood else None
 
-    def standard_errors(self, contrasts: Array) -> Array:
-        """Of weights . c for each column c."""
-        if self.covariance is None:
-            return np.full(contrasts.shape[1], np.nan)
-        return np.sqrt(np.maximum(np.einsum("ij,ij->j", self.covariance @ contrasts, contrasts), 0.0))
+    @property
+    def lr_test(self) -> ChiSquare | None:
+        """Against a model with no predictors. For a Firth fit it is the penalised test."""
+        if self.has_tests and self.uncertainty == WALD:
+            return ChiSquare.test(2 * (self.log_likelihood - self.null_log_likelihood), len(self.kept) - 1)
+        return ChiSquare.test(self.profile.chi2, len(self.kept) - 1) if self.profile else None
+
+    def coefficients(self) -> Columns:
+        """On the log-odds scale. Where no interval would be valid, only the estimates are numbers."""
+        found = intervals(self, self.coefficient_contrasts)
+        with np.errstate(over="ignore"):
+            return Columns(term=np.array(self.terms)[self.kept], **found, odds_ratio=np.exp(found["estimate"]))
 
     def predict(self, table: Table) -> Scores:
         """Risks with 95% intervals. Columns and levels are matched whatever their case or padding."""
-        columns = pick_columns(table, [predictor.name for predictor in self.predictors])
-        screened = [screen(*pair) for pair in zip(self.predictors, columns, strict=True)]
-        problems = [remark for column in screened for remark in column.problems]
-        results = self._score([column.values for column in screened])
-        for remark in problems:
-            results[:, remark.rows] = np.nan
-        return Scores(*results, problems=problems, cautions=[each for column in screened for each in column.cautions])  # type: ignore[misc]
+        return score(self, read_table(self, table))
+
+    def in_units(self, units: Mapping[str, str]) -> "Model":
+        """The same model, whose `asked`, `typical`, `assess` and `suppose` use these of its inputs' `conversions`."""
+        numbers = {each.name: each for each in self.inputs if isinstance(each, Numeric)}
+        chosen = {name: unit for name, unit in units.items() if name in numbers and unit in numbers[name].conversions}
+        return replace(self, asked_in=chosen)
+
+    @cached_property
+    def asked(self) -> tuple[Predictor, ...]:
+        """The inputs as a calculator asks for them."""
+        return tuple(
+            each.in_unit(self.asked_in[each.name]) if isinstance(each, Numeric) and each.name in self.asked_in else each
+            for each in self.inputs
+        )
+
+    @property
+    def typical(self) -> dict[str, Any]:
+        return {each.name: each.typical for each in self.asked}
+
+    def assess(self, patient: Patient) -> Scores:
+        """Score one patient from a form, screened as `predict` would. None is a blank."""
+        columns = {each: _form_column(each, patient.get(each.name)) for each in self.asked}
+        return score(self, read_columns(self, columns, self.formulas, 1, sizes=self._sizes))
 
     def suppose(self, patient: Patient) -> Scores:
         """Score made-up values as they are, unscreened. Any of them may be an array."""
-        return Scores(*self._score(coded(self.predictors, patient)))
+        values = self.values_of(patient)
+        return score(self, Reading(values, max(map(len, values.values()), default=1), []))
 
-    def design(self, values: list[Array]) -> Array:
-        """(terms, rows) such that logits = weights @ design."""
-        return design(self.predictors, values, self.center)
+    def values_of(self, patient: Patient) -> dict[str, Array]:
+        """As the design takes them: in its units, all of one length, and with the derived ones worked out."""
+        coded = {each.name: each.coded(patient[each.name]) for each in self.inputs}
+        coded |= {name: coded[name] * size for name, size in self._sizes.items()}
+        values = dict(zip(coded, np.broadcast_arrays(*coded.values()), strict=True))
+        return with_derived_values(values, self.inputs, self.predictors, self.formulas)
 
-    def logits(self, values: list[Array]) -> Array:
-        blocks = row_blocks(len(values[0]), len(self.weights))
-        return np.concatenate([self._logits(self.design([column[rows] for column in values])) for rows in blocks])
+    @property
+    def _sizes(self) -> dict[str, float]:
+        numbers = (each for each in self.inputs if isinstance(each, Numeric) and each.name in self.asked_in)
+        return {each.name: each.conversions[self.asked_in[each.name]] for each in numbers}
 
-    def _logits(self, design: Array) -> Array:
-        # Term by term, because BLAS can round equal rows differently, and equal rows must tie exactly.
-        logits = np.full(design.shape[1], self.weights[0])
-        for weight, term in zip(self.weights[1:], design[1:], strict=True):
-            logits += weight * term
-        return logits
+    def to_dict(self) -> dict[str, Array]:
+        return dict(self.coefficients())
 
-    def to_json(self) -> str:
-        from logitlab.core.model.model_file import write_model
+    def _heading(self) -> str:
+        rows = f" on {self.rows_used:,} rows with {self.events:,} events" if self.flow else ""
+        return f"{self.title or self.outcome.phrase}: fitted by {METHODS[self.method]}{rows}"
 
-        return write_model(self)
-
-    @staticmethod
-    def from_json(text: str | bytes) -> "Model":
-        from logitlab.core.model.model_file import read_model
-
-        return read_model(text)
-
-    def _score(self, values: list[Array]) -> Array:
-        """The five numeric fields of `Scores`."""
-        results = np.empty((5, len(values[0])))
-        with np.errstate(all="ignore"):
-            for rows in row_blocks(len(values[0]), 4 * len(self.weights)):
-                design = self.design([column[rows] for column in values])
-                logit, se = self._logits(design), self.standard_errors(design)
-                half_width = Z95 * se
-                results[0, rows], results[1, rows] = logit, se
-                for place, shifted in enumerate((logit, logit - half_width, logit + half_width), 2):
-                    sigmoid(shifted, out=results[place, rows])
-        return results
+    def _footnotes(self) -> list[str]:
+        return list(self.notes)
 
 
-def coded(predictors: Sequence[Predictor], patient: Patient) -> list[Array]:
-    """A patient's values as each predictor's `expand` takes them, all of one length."""
-    values = [
-        np.array(
-            [predictor.levels.index(level) for level in np.atleast_1d(np.asarray(patient[predictor.name], object))]
-        )
-        if isinstance(predictor, Category)
-        else np.atleast_1d(np.asarray(patient[predictor.name], dtype=float))
-        for predictor in predictors
-    ]
-    return list(np.broadcast_arrays(*values))
-
-
-def design(predictors: Sequence[Predictor], values: list[Array], center: Array) -> Array:
-    """(terms, rows): a row of ones, then each term less its center."""
-    matrix = np.empty((len(center) + 1, len(values[0])))
-    matrix[0] = 1.0
-    terms = (term for pair in zip(predictors, values, strict=True) for term in pair[0].expand(pair[1]))
-    for row, term, middle in zip(matrix[1:], terms, center, strict=True):
-        np.subtract(term, middle, out=row)
-    return matrix
-
-
-def typical_terms(predictors: Sequence[Predictor]) -> Array:
-    values = coded(predictors, {predictor.name: predictor.typical for predictor in predictors})
-    return design(predictors, values, np.zeros(sum(len(predictor.terms) for predictor in predictors)))[1:, 0]
+def _form_column(predictor: Predictor, value: Any) -> Any:
+    if isinstance(predictor, Category):
+        return replace(as_labels(np.array([value], dtype=object)), is_renamed=True)
+    is_day_number = isinstance(predictor, Date) and isinstance(value, int | float)
+    return pick_columns({"": predictor.show(value) if is_day_number else value}, [""])[0]

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from logitlab.core.errors import InputError
 from logitlab.core.model.arguments import READERS, as_json, tidy
-from logitlab.core.regression.settings import Settings, require_number
-from logitlab.core.table.description import Description
+from logitlab.core.regression import Settings, require_number
+from logitlab.core.table import Description
 from logitlab.core.wording import quoted
 
 # Each penalty's share of lasso, the rest being ridge.

@@ -1,18 +1,138 @@
 """`Recipe` and `fit`: from a table to a Model."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from logitlab.core.model.fitting import fit_described
+import numpy as np
+
+from logitlab.core.message import NOTE, Message, message, warn
+from logitlab.core.model.contents import METHODS
+from logitlab.core.model.development import Development
+from logitlab.core.model.effects import Effects, Increments, changes_in, effects_of
+from logitlab.core.model.estimation import Estimates, estimate, ordinary_fit
+from logitlab.core.model.imputation import Progress, completed
+from logitlab.core.model.inference import with_profile
+from logitlab.core.model.intervals import PROFILE
 from logitlab.core.model.model import Model
+from logitlab.core.model.predictors import Category
 from logitlab.core.model.procedure import Procedure
-from logitlab.core.regression.history import Watcher
-from logitlab.core.table.cohort import Description
-from logitlab.core.table.columns import Table
+from logitlab.core.regression import Settings, Watcher
+from logitlab.core.table import Table, anonymous, needed_formulas, raw_columns, repeating_identifiers
+from logitlab.core.wording import plural, quoted
+
+# Rows times terms cubed, beyond which a Firth fit's profile limits take too long to work out unasked.
+QUICK_PROFILE = 2e9
+
+
+@message("one-sided-levels")
+def one_sided_levels(*, column: str, values: list[str], has_event: bool) -> str:
+    return f"{'Every' if has_event else 'No'} row has the event where “{column}” is {quoted(values)}."
+
+
+@message("imputed", NOTE)
+def imputed(*, rows: int, imputations: int) -> str:
+    return f"Missing values in {plural(rows, 'row')} were imputed {imputations:,} times."
+
+
+@message("profile-not-kept", NOTE)
+def profile_not_kept() -> str:
+    return f"A fit by {METHODS['firth']} of this size has no intervals until its profile intervals are asked for."
 
 
 @dataclass(frozen=True)
 class Recipe(Procedure):
-    def fit(self, table: Table, watch: Watcher | None = None) -> Model:
-        self.check()
-        described = Description(**{each.name: getattr(self, each.name) for each in fields(Description)})
-        return fit_described(table, described, self.settings, watch)
+    """The whole procedure, which validation repeats in each resample."""
+
+    @classmethod
+    def behind(cls, model: Model) -> "Recipe | None":
+        return cls.of(**model.procedure.arguments()) if model.procedure else None
+
+    def fit(self, table: Table, watch: Watcher | None = None, progress: Progress | None = None) -> Model:
+        """Findings are in the model's messages alone. `watch` follows a solver; `progress`, imputing and tuning."""
+        return _fitted(self, table, watch, progress)[0]
+
+
+def fit(table: Table, outcome: str, predictors: Sequence[str], **arguments: Any) -> Model:
+    """Fit a model to a table. docs/python.md lists the arguments, which include those of `LogisticRegression`."""
+    model, findings = _fitted(Recipe.of(outcome=outcome, predictors=predictors, **arguments), table, None, None)
+    warn(findings)
+    return model
+
+
+def crude_odds_ratios(model: Model, table: Table, increments: Increments | None = None) -> Effects:
+    """Each predictor's, alone and unpenalised, on the model's own rows, terms and imputations."""
+    development = Development.behind(model, table)
+    seed, settings = development.procedure.seed, Settings(firth=development.procedure.settings.firth)
+    development = replace(development, procedure=replace(development.procedure, settings=settings))
+    copies, effects = completed(development, np.random.default_rng(seed)), Effects()
+    for name in model.design.typical:
+        alone = _model(development, ordinary_fit(copies, model.design.keeping([name])), [])
+        changes = changes_in(alone, {name: increments[name]} if increments and name in increments else None)
+        if alone.uncertainty == PROFILE:
+            alone = with_profile(alone, development, [each.contrast for each in changes])
+        effects += effects_of(alone, changes)
+    return effects
+
+
+def _fitted(
+    recipe: Recipe, table: Table, watch: Watcher | None, progress: Progress | None
+) -> tuple[Model, list[Message]]:
+    """The model, and its findings in full: the model's own copy of them names no person's value."""
+    development = Development.of(table, recipe)
+    estimates = estimate(development, np.random.default_rng(recipe.seed), True, watch, progress)
+    findings = [
+        *estimates.messages,
+        *(_one_sided_levels(development) if estimates.is_separated else ()),
+        *development.findings,
+        *repeating_identifiers(table, recipe, development.cohort.rows.used),
+    ]
+    if recipe.imputations and (rows := int(np.count_nonzero(~development.is_complete))):
+        findings.append(imputed(rows=rows, imputations=recipe.imputations))
+    model = _model(development, estimates, findings)
+    if model.uncertainty == PROFILE and model.rows_used * len(model.terms) ** 3 > QUICK_PROFILE:
+        model = model.with_messages([profile_not_kept()])
+    elif model.uncertainty == PROFILE:
+        model = with_profile(model, development, [each.contrast for each in changes_in(model)])
+    return model, findings
+
+
+def _model(development: Development, estimates: Estimates, findings: list[Message]) -> Model:
+    procedure, cohort, design = development.procedure, development.cohort, estimates.design
+    if not isinstance(procedure.folds, int):
+        procedure = replace(procedure, folds=len(set(procedure.folds)))  # a label for each row is data about rows
+    names = [each.name for each in design.predictors]
+    formulas = needed_formulas([*names, procedure.outcome, *procedure.keep], procedure.derive)
+    needed = set(raw_columns(names, formulas)) - set(names)
+    return Model(
+        outcome=cohort.outcome,
+        design=design,
+        weights=estimates.weights,
+        method=estimates.method,
+        covariance=estimates.covariance,
+        dropped=estimates.dropped,
+        sources=tuple(each for each in (*development.sources, *development.design.predictors) if each.name in needed),
+        derive={name: formula.text for name, formula in formulas.items()},
+        filters=cohort.filters,
+        procedure=procedure,
+        flow=cohort.flow,
+        converged=estimates.converged,
+        iterations=estimates.iterations,
+        log_likelihood=estimates.log_likelihood,
+        candidates=len(development.design.names) - 1 if procedure.selects else 0,
+        pooling=estimates.pooling,
+        tuning=estimates.tuning,
+        strength=estimates.strength,
+        messages=tuple(map(anonymous, findings)),
+    )
+
+
+def _one_sided_levels(development: Development) -> Iterator[Message]:
+    """Names a reference level too, which has no term of its own for the finding of separation to name."""
+    for predictor in development.design.predictors:
+        if isinstance(predictor, Category):
+            indices = development.values[predictor.name]
+            events, others = (set(np.unique(indices[rows]).tolist()) for rows in (development.y, ~development.y))
+            for has_event, alone in ((True, events - others), (False, others - events)):
+                if levels := [level for index, level in enumerate(predictor.levels) if index in alone]:
+                    yield one_sided_levels(column=predictor.name, values=levels, has_event=has_event)

@@ -1,107 +1,245 @@
-"""A table seen through a model: the rows that have an outcome and can be scored."""
+"""A table seen through a model, for judging it: every eligible row that has an outcome and real values."""
 
-import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.model.model import Model
-from logitlab.core.model.screening import Screened, per_row, screen
-from logitlab.core.regression.firth import FirthObjective
-from logitlab.core.regression.logistic import cross_entropy
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.scaling import Scaling
-from logitlab.core.table.cohort import Flow
-from logitlab.core.table.columns import Table, as_labels, as_list, match, pick_columns
-from logitlab.core.table.filters import passing
+from logitlab.core.message import NOTE, Message, message
+from logitlab.core.model.contents import Contents
+from logitlab.core.model.predictors import Category, Date, Numeric
+from logitlab.core.model.reading import Reading, inputs_in, read_table
+from logitlab.core.model.screening import BLANK, FAR, IMPOSSIBLE, OUTSIDE, UNREADABLE, Remark, limits_of, per_row
+from logitlab.core.table import (
+    MOST_LEVELS,
+    Description,
+    Filter,
+    Labels,
+    Rows,
+    Table,
+    as_labels,
+    choose_rows,
+    column_of,
+    has_column,
+    needed_formulas,
+    odd_values,
+    pick_columns,
+    raw_columns,
+)
+from logitlab.core.wording import listed, plural, quoted
+
+
+@message("unreadable-values")
+def unreadable_values(*, column: str, values: list[str], rows: list[int], levels: list[str]) -> str:
+    """`levels` is empty for a number."""
+    found = listed(f"“{value}” ({plural(count, 'row')})" for value, count in zip(values, rows, strict=False))
+    expected = f"not one of {listed(levels)}" if levels else "not a number"
+    return f"Left out: {plural(sum(rows), 'row')} where “{column}” is {expected}{': ' * bool(found)}{found}."
+
+
+@message("impossible-values")
+def impossible_values(*, column: str, rows: int, reason: str) -> str:
+    return f"Left out: {plural(rows, 'row')} where {reason}."
+
+
+@message("out-of-range", NOTE)
+def out_of_range(*, column: str, rows: int) -> str:
+    return f"“{column}” is outside the range that the model has seen in {plural(rows, 'row')}, which are included."
+
+
+@message("far-out-of-range")
+def far_out_of_range(*, column: str, rows: int) -> str:
+    return (
+        f"“{column}” is far outside the range that the model has seen in {plural(rows, 'row')}. They are included, "
+        "since leaving out the sickest would bias the result: check that the values are real."
+    )
+
+
+@message("other-unit")
+def other_unit(*, column: str, unit: str, likely: str) -> str:
+    guess = f"It looks like {likely}, not {unit}." if likely else "It may be in another unit."
+    return f"Most values of “{column}” are outside the range that the model has seen. {guess} Say which unit it is in."
+
+
+@message("filter-skipped")
+def filter_skipped(*, column: str, statement: str) -> str:
+    return (
+        f"The model is for people with {statement}, but this table has no column “{column}”, so every row is taken "
+        "to be one of them. Match that column, or the model may be judged on the wrong people."
+    )
+
+
+@message("filter-values")
+def filter_values(*, column: str, values: list[str], rows: int, statement: str) -> str:
+    return (
+        f"Left out as not having {statement}: {plural(rows, 'row')} with {quoted(values)}, which the development data "
+        "did not have."
+    )
+
+
+class Matched(dict[str, Any]):
+    """A table under a model's own names, units and codes. `settled` has the columns whose questions were answered."""
+
+    settled: Collection[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    model: Model
-    values: list[Array]  # for each predictor, as its `expand` takes them
-    y: Array
-    used: Array  # for each row of the table, whether it is here
-    flow: Flow
-    refusals: tuple[str, ...]
+    model: Contents
+    values: dict[str, Array]
+    rows: Rows
+    outside: dict[str, int]  # by column, the rows used that lie beyond the range that the model has seen
+    messages: tuple[Message, ...]
 
     @classmethod
-    def of(cls, model: Model, table: Table, event: Any = None) -> "Sample":
-        """`event` says which outcome values count, where the table codes them differently from the model."""
-        names = [model.outcome.name, *(predictor.name for predictor in model.predictors)]
-        outcome, *columns = pick_columns(table, names)
-        # A second file may have been cut to the eligible rows already, and so lack a filter's column.
-        filters = [rule for rule in model.filters if match(rule.name, list(table.keys())) is not None]
-        eligible = passing(filters, pick_columns(table, [rule.name for rule in filters]), len(outcome))
-        labels = as_labels(outcome, model.outcome.missing)
-        screened = [screen(*pair) for pair in zip(model.predictors, columns, strict=True)]
-        gaps = [labels.codes < 0, *(column.missing for column in screened)]
-        problems = [remark for column in screened for remark in column.problems]
-        used = eligible & ~gaps[0]
-        for remark in problems:
-            used &= ~remark.rows
-        if not used.any():
-            reason = next(filter(None, per_row(problems, len(used))[eligible]), "none is eligible and has an outcome")
-            raise InputError(f"No row can be used: {reason}.")
-        rows = slice(None) if used.all() else used
-        y = model.outcome.events_in(labels[rows]) if event is None else labels[rows].is_in(as_list(event))
-        missing = {name: int(np.count_nonzero(gap & eligible)) for name, gap in zip(names, gaps, strict=True)}
-        flow = Flow(len(used), int(eligible.sum()), len(y), int(y.sum()), missing)
-        return cls(model, [column.values[rows] for column in screened], y, used, flow, _refusals(screened, eligible))
-
-    @classmethod
-    def training(cls, model: Model, table: Table) -> "Sample":
-        """For the methods that refit the model, which mean nothing on other rows."""
-        if model.method == "recalibrated":
-            raise InputError("A recalibrated model cannot be refitted. Evaluate it on further data instead.")
-        if not model.converged:
-            raise InputError("The model has not converged. Fit it to convergence first.")
-        sample = cls.of(model, table)
-        if (sample.flow.used, sample.flow.events) != (model.flow.used, model.flow.events):
+    def of(
+        cls,
+        model: Contents,
+        table: Table,
+        event: Collection[str] | None = None,
+        non_event: Collection[str] | None = None,
+        is_own: bool = False,
+    ) -> "Sample":
+        """`is_own` is for rows of the file that the model was developed from, which are coded as it was."""
+        labels = as_labels(outcome_column(model, table), model.outcome.missing)
+        reading = read_table(model, table, are_raw=is_own)
+        eligible, messages = eligibility(model, table, len(labels))
+        if is_own and event is None:
+            event, non_event = model.outcome.event, model.procedure.non_event if model.procedure else None
+        events = model.outcome.read(labels[eligible], event, non_event)
+        inputs = [each.name for each in inputs_in(model, table)[0]]
+        gaps = dict.fromkeys(inputs, np.zeros_like(eligible)) | {
+            each.column: each.rows for each in reading.remarks if each.kind == BLANK
+        }
+        refused = [each for each in reading.remarks if each.kind in (UNREADABLE, IMPOSSIBLE)]
+        unusable = np.logical_or.reduce([each.rows for each in refused]) if refused else None
+        rows = choose_rows(eligible, model.outcome.name, events, gaps, unusable, complete=True)
+        if not rows.flow.used:
+            reasons = per_row([each for each in reading.remarks if each.kind != OUTSIDE], len(eligible))[eligible]
             raise InputError(
-                f"This needs the rows that the model was fitted on: {model.flow.used:,} with "
-                f"{model.flow.events:,} events. This table has {sample.flow.used:,} with "
-                f"{sample.flow.events:,}."
+                f"No row can be used: {next(filter(None, reasons), 'none is eligible and has an outcome')}."
             )
-        fit = -len(sample.y) * cross_entropy(sample.logits(), sample.y)
-        if not math.isclose(fit, model.log_likelihood, rel_tol=1e-6, abs_tol=1e-6):
-            raise InputError("This needs the rows that the model was fitted on. This table's values are different.")
-        return sample
-
-    @cached_property
-    def design(self) -> Array:
-        return self.model.design(self.values)
+        if not is_own and (question := next(unit_questions(model, table, reading, eligible), None)):
+            raise InputError(question)
+        values = {name: rows.of(column) for name, column in reading.values.items()}
+        outside, about_ranges = _beyond_range(reading.remarks, rows.used)
+        for name in outside:
+            about_ranges += odd_values(name, values[name], rows.used)
+        messages += [*rows.messages, *refusals(model, refused, eligible), *about_ranges]
+        return cls(model, values, rows, outside, tuple(messages))
 
     @property
-    def X(self) -> Array:
-        return self.design[1:].T
+    def y(self) -> Array:
+        return self.rows.y
+
+    def matrix(self) -> Array:
+        return self.model.design.matrix(self.values, len(self.y))
 
     def logits(self) -> Array:
-        return self.model.logits(self.values)
-
-    @cached_property
-    def objective(self) -> Objective:
-        """What the model minimised, on these rows, standardised."""
-        scaling = Scaling.of(self.X).without(place - 1 for place in self.model.dropped)
-        objective = Objective(self.X, self.y, None, scaling, scaling.penalty(self.model.l2, self.model.standardize))
-        return FirthObjective.of(objective) if self.model.method == "firth" else objective
-
-    @property
-    def standardized_weights(self) -> Array:
-        return self.objective.scaling.standardized(self.model.weights)
+        with np.errstate(all="ignore"):
+            logits = self.model.design.logits(self.model.weights, self.values, len(self.y))
+        if not np.isfinite(logits).all():
+            raise InputError("Some values are too large for the model's equation to be worked out.")
+        return logits
 
 
-def _refusals(screened: list[Screened], eligible: Array) -> tuple[str, ...]:
-    """Each kind of problem other than a missing value, by its first example."""
-    refusals = []
-    for column in screened:
-        for rows, text in column.problems:
-            if rows is not column.missing and (count := np.count_nonzero(rows & eligible)):
-                refusals.append(
-                    f"{count:,} row{'s' * int(count > 1)} where {text if isinstance(text, str) else text[0]}"
+def source_names(model: Contents, table: Table, name: str) -> list[str]:
+    """The table's columns that give the outcome or a filter's column: its own, or those that it is derived from."""
+    sources = raw_columns([name], needed_formulas([name], model.derive))
+    return sources if all(has_column(table, each) for each in sources) else [name]
+
+
+def outcome_column(model: Contents, table: Table) -> Any:
+    return _column(model, table, model.outcome.name)
+
+
+def eligibility(model: Contents, table: Table, rows: int) -> tuple[Array, list[Message]]:
+    eligible, messages = np.ones(rows, dtype=bool), []
+    for rule in model.filters:
+        if all(has_column(table, name) for name in source_names(model, table, rule.name)):
+            column = _column(model, table, rule.name)
+            rule = _in_levels_too(model, rule, column)
+            eligible &= rule.passes(column)
+            if (unseen := rule.unfamiliar(column)) and rule.name not in getattr(table, "settled", ()):
+                values = list(unseen)[:MOST_LEVELS]
+                messages.append(
+                    filter_values(column=rule.name, values=values, rows=sum(unseen.values()), statement=rule.statement)
                 )
-    return tuple(refusals)
+        elif rule.name not in getattr(table, "settled", ()):
+            messages.append(filter_skipped(column=rule.name, statement=rule.statement))
+    return eligible, messages
+
+
+def unit_questions(model: Contents, table: Table, reading: Reading, eligible: Array) -> Iterator[Message]:
+    """A few wild values may be the sickest patients. A whole column of them is another unit."""
+    for each in inputs_in(model, table)[0]:
+        far = sum(
+            int((remark.rows & eligible).sum())
+            for remark in reading.remarks
+            if remark.column == each.name and remark.kind in (FAR, IMPOSSIBLE)
+        )
+        if (
+            not far
+            or not isinstance(each, Numeric)
+            or isinstance(each, Date)
+            or each.is_binary
+            or each.name in getattr(table, "settled", ())
+        ):
+            continue
+        values = reading.values[each.name][eligible]
+        known = values[np.isfinite(values)]
+        if 2 * far > len(known) > 0:
+            floor, ceiling = limits_of(each).plausible
+            median = float(np.median(known))
+            fitting = [unit for unit, size in list(each.conversions.items())[1:] if floor <= median * size <= ceiling]
+            likely = min(fitting, key=lambda unit: abs(median * each.conversions[unit] - each.typical), default="")
+            yield other_unit(column=each.name, unit=each.unit, likely=likely)
+
+
+def refusals(model: Contents, remarks: list[Remark], eligible: Array) -> Iterator[Message]:
+    levels = {each.name: list(each.levels) for each in (*model.inputs, *model.predictors) if isinstance(each, Category)}
+    for remark in remarks:
+        rows = remark.rows & eligible
+        if remark.cells is not None and (counts := remark.cells[rows].counts()):
+            # A column with this many values may be the patients' names.
+            values = list(counts) if len(counts) <= MOST_LEVELS / 5 else []
+            tally = list(counts.values()) if values else [sum(counts.values())]
+            yield unreadable_values(
+                column=remark.column, values=values, rows=tally, levels=levels.get(remark.column, [])
+            )
+        elif remark.kind == IMPOSSIBLE and rows.any():
+            yield impossible_values(column=remark.column, rows=int(rows.sum()), reason=str(remark.text))
+
+
+def _beyond_range(remarks: list[Remark], used: Array) -> tuple[dict[str, int], list[Message]]:
+    counts: dict[tuple[str, str], int] = {}
+    for remark in (each for each in remarks if each.kind in (FAR, OUTSIDE)):
+        key = remark.column, remark.kind
+        counts[key] = counts.get(key, 0) + int(np.count_nonzero(remark.rows & used))
+    outside: dict[str, int] = {}
+    messages = []
+    for (column, kind), rows in counts.items():
+        if rows:
+            outside[column] = outside.get(column, 0) + rows
+            messages.append((far_out_of_range if kind == FAR else out_of_range)(column=column, rows=rows))
+    return outside, messages
+
+
+def _column(model: Contents, table: Table, name: str) -> Any:
+    if source_names(model, table, name) == [name]:
+        return pick_columns(table, [name])[0]
+    return column_of(table, name, model.procedure or Description(derive=model.derive))
+
+
+def _in_levels_too(model: Contents, rule: Filter, column: Any) -> Filter:
+    """A filter holds the development file's codes, and another file may hold the names of their levels."""
+    category = next((each for each in model.inputs if each.name == rule.name and isinstance(each, Category)), None)
+    names = dict(category.aliases) if category else {}
+    is_renamed = isinstance(column, Labels) and column.is_renamed
+    if not names or not rule.values or not (is_renamed or names.keys().isdisjoint(as_labels(column).levels)):
+        return rule
+    values, others = (tuple(names.get(value, value) for value in each) for each in (rule.values, rule.others))
+    return replace(rule, values=values, others=others)

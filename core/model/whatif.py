@@ -5,11 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.distributions import Estimate
-from logitlab.core.model.model import Model, Patient, coded
+from logitlab.core.distributions import Z95, Estimate
+from logitlab.core.model.model import Model, Patient
 from logitlab.core.model.predictors import Category, Numeric, Predictor
-from logitlab.core.regression.logistic import log_odds, sigmoid
-from logitlab.core.validation.calibration import Curve
+from logitlab.core.model.scores import standard_errors
+from logitlab.core.regression import log_odds, sigmoid
+
+
+class Curve(NamedTuple):
+    x: Array
+    y: Array
+    lower: Array
+    upper: Array
 
 
 class RiskMap(NamedTuple):
@@ -19,37 +26,56 @@ class RiskMap(NamedTuple):
 
 
 def contributions(model: Model, patient: Patient) -> dict[str, float]:
-    """How far each predictor moves the logit from the typical person's, which is `model.weights[0]`."""
-    shares = model.weights * _terms(model, patient)
-    return {predictor.name: float(shares[places].sum()) for predictor, places in model.places()}
+    """By term's label, how far it moves the logit from the typical person's, which is `model.weights[0]`.
+
+    A predictor's is the effect of changing it alone. An interaction's is what changing both adds to their two.
+    """
+    design, values = model.design, model.values_of(patient)
+    shares: dict[str, float] = {}
+    for term in design.terms:
+        changed = design.typical | {name: values[name] for name in term.predictors}
+        shift = float(model.weights[1:] @ design.matrix(changed, 1)[1:, 0])
+        shares[term.label] = shift - sum(shares.get(name, 0.0) for name in term.predictors)
+    return shares
 
 
 def by_importance(model: Model) -> list[Predictor]:
-    """Those that move a typical person's logit most come first. A measurement is judged between its quartiles."""
+    """The inputs, by how far they move a typical person's logit. A measurement is judged between its quartiles."""
 
     def reach(predictor: Predictor) -> float:
         values = grid(predictor, model.typical, 2)
         if isinstance(predictor, Numeric) and not predictor.is_binary:
             values = np.array(predictor.quartiles)
-        return float(np.ptp(model.suppose({**model.typical, predictor.name: values}).logit))
+        return float(np.nan_to_num(np.ptp(model.suppose({**model.typical, predictor.name: values}).logit)))
 
-    return sorted(model.predictors, key=reach, reverse=True)
+    return sorted(model.asked, key=reach, reverse=True)
 
 
 def grid(predictor: Predictor, patient: Patient, points: int) -> Array:
     """Every level, or the range that the model has seen, stretched to include the patient."""
     if isinstance(predictor, Category):
         return np.array(predictor.levels, dtype=object)
-    value = patient[predictor.name]
+    value = predictor.coded(patient.get(predictor.name, predictor.typical)).item()
     low, high = min(predictor.low, value), max(predictor.high, value)
     return np.unique([low, high]) if predictor.is_binary else np.linspace(low, high, points)
 
 
 def curve(model: Model, patient: Patient, predictor: Predictor) -> Curve:
-    """The risk as one predictor varies and the others stay as they are."""
+    """The risk as one input varies and the others stay as they are. It is NaN where a formula has no value."""
     values = grid(predictor, patient, 80)
     scores = model.suppose({**patient, predictor.name: values})
     return Curve(values, scores.risk, scores.lower, scores.upper)
+
+
+def effect_curve(model: Model, name: str, held: Patient | None = None) -> Curve:
+    """The typical person's risk as a predictor varies, derived or not, with other predictors `held` at values."""
+    design = model.design
+    predictor = design.predictor(name)
+    x = grid(predictor, {}, 80)
+    given = {other: design.predictor(other).coded(value) for other, value in (held or {}).items()}
+    matrix = design.matrix(design.typical | given | {name: predictor.coded(x)}, len(x))
+    logits, half_width = model.weights @ matrix, Z95 * standard_errors(model, matrix)
+    return Curve(x, sigmoid(logits), sigmoid(logits - half_width), sigmoid(logits + half_width))
 
 
 def risk_map(model: Model, patient: Patient, across: Predictor, up: Predictor, points: int = 50) -> RiskMap:
@@ -65,21 +91,18 @@ def crossings(model: Model, patient: Patient, predictor: Numeric, threshold: flo
         return model.suppose({**patient, predictor.name: values}).logit - log_odds(threshold)
 
     values = np.linspace(predictor.low, predictor.high, 1000)
-    is_above = excess(values) >= 0
+    above = excess(values)
     found = []
-    for place in np.flatnonzero(is_above[1:] != is_above[:-1]):
-        fine, direction = np.linspace(values[place], values[place + 1], 200), -1 if is_above[place] else 1
+    for index in np.flatnonzero(((above[1:] >= 0) != (above[:-1] >= 0)) & ~np.isnan(above[1:] + above[:-1])):
+        fine, direction = np.linspace(values[index], values[index + 1], 200), -1 if above[index] >= 0 else 1
         found.append((float(np.interp(0.0, direction * excess(fine), fine)), direction > 0))
     return found
 
 
 def risk_difference(model: Model, patient: Patient, baseline: Patient) -> Estimate:
     """The two risks share their coefficients, so the delta method is applied to their difference as a whole."""
-    terms = np.array([_terms(model, patient), _terms(model, baseline)])
-    risks = sigmoid(terms @ model.weights)
-    slopes = (risks * (1 - risks))[:, None] * terms
-    return Estimate(float(risks[0] - risks[1]), float(model.standard_errors((slopes[0] - slopes[1])[:, None])[0]))
-
-
-def _terms(model: Model, patient: Patient) -> Array:
-    return model.design(coded(model.predictors, patient))[:, 0]
+    with np.errstate(all="ignore"):
+        terms = np.array([model.design.matrix(model.values_of(each), 1)[:, 0] for each in (patient, baseline)])
+        risks = sigmoid(terms @ model.weights)
+        slopes = (risks * (1 - risks))[:, None] * terms
+        return Estimate(float(risks[0] - risks[1]), float(standard_errors(model, (slopes[0] - slopes[1])[:, None])[0]))

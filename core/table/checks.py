@@ -1,112 +1,78 @@
-"""What a careful statistician would ask about the data before fitting. Each finding has a remedy."""
+"""What a careful statistician would ask about the data before fitting. A finding's code says which remedy fits."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from logitlab.core.arrays import Array
+from logitlab.core.message import Message, message
 from logitlab.core.ranking import Ranking
-from logitlab.core.regression.notes import scarcity
-from logitlab.core.table.cohort import Cohort, Description
-from logitlab.core.table.columns import (
-    Column,
-    Labels,
-    Table,
-    as_labels,
-    as_numbers,
-    holds_numbers,
-    pick_columns,
-    text_of,
-)
+from logitlab.core.table.cohort import Cohort
+from logitlab.core.table.columns import SMALLEST_GROUP, Column, Labels, is_missing
+from logitlab.core.table.description import Description
 from logitlab.core.table.survey import ColumnFacts
 from logitlab.core.wording import quoted
 
 GIVEAWAY_AUC = 0.99
-RARE_LEVEL_ROWS = 5
 HIGH_INFLATION = 10
-MISSING_CODES = (99, 999, 9999, 99999, -1, -9, -99, -999, -9999)
 
 
-class Finding(NamedTuple):
-    message: str
-    remedy: str  # "drop" the column, "merge" `values` or treat them as "missing", keep "distinct" rows, or "" for none
-    column: str = ""
-    values: tuple[str, ...] = ()
+@message("identifier")
+def identifier(*, column: str, is_text: bool) -> str:
+    what = "free text or dates" if is_text else "an identifier"
+    return f"“{column}” looks like {what}, which cannot predict for a new patient."
 
 
-def column_findings(facts: dict[str, ColumnFacts], description: Description) -> list[Finding]:
+@message("mostly-empty")
+def mostly_empty(*, column: str, share: float) -> str:
+    return f"“{column}” is empty in {share:.0%} of the rows."
+
+
+@message("rare-levels")
+def rare_levels(*, column: str, values: list[str]) -> str:
+    return (
+        f"“{column}” has rare levels, with under {SMALLEST_GROUP} rows each: {quoted(values)}. They may be typing "
+        "errors, and their effects cannot be estimated."
+    )
+
+
+@message("giveaway")
+def giveaway(*, column: str, auc: float) -> str:
+    return (
+        f"“{column}” gives the outcome away: alone, it settles most cases (AUC {auc:.2f}). It may be part of the "
+        "outcome's definition, or known only afterwards."
+    )
+
+
+@message("collinear")
+def collinear(*, column: str, closest: str, share: float) -> str:
+    return (
+        f"“{column}” is highly collinear with other predictors, above all “{closest}” (they explain {share:.0%} of "
+        "it), so their separate effects are unstable."
+    )
+
+
+def column_checks(facts: Mapping[str, ColumnFacts], description: Description) -> Iterator[Message]:
     """Those that can be made before any rows are chosen, and that may be why none can be."""
-    findings = []
     for name in description.predictors:
-        kind, share = facts[name].kind, facts[name].missing_share
-        if kind in ("identifier", "text"):
-            what = "an identifier" if kind == "identifier" else "free text or dates"
-            findings.append(
-                Finding(f"“{name}” looks like {what}, which cannot predict for a new patient.", "drop", name)
-            )
-        elif share > 0.5:
-            findings.append(
-                Finding(f"“{name}” is empty in {share:.0%} of the rows, and costs all of those.", "drop", name)
-            )
-    return findings
+        if name in facts and name not in description.derive:
+            if facts[name].kind in ("identifier", "text", "date"):
+                yield identifier(column=name, is_text=facts[name].kind != "identifier")
+            elif facts[name].missing_share > 0.5:
+                yield mostly_empty(column=name, share=round(facts[name].missing_share, 2))
 
 
-def cohort_findings(table: Table, cohort: Cohort) -> list[Finding]:
-    findings: list[Finding] = []
+def predictor_checks(cohort: Cohort) -> Iterator[Message]:
     for name, column in cohort.columns.items():
-        findings += _rare_levels(name, column) if isinstance(column, Labels) else _missing_codes(name, column)
-        findings += _giveaway(name, column, cohort.y)
-    terms = sum(len(column.counts()) - 1 if isinstance(column, Labels) else 1 for column in cohort.columns.values())
-    if too_few := scarcity(cohort.flow.used, cohort.flow.events, terms):
-        findings.append(Finding(f"“{cohort.outcome.name}”: {too_few}", ""))
-    return [*findings, *_collinearity(cohort), *_repeated_rows(table)]
+        if isinstance(column, Labels) and (rare := [k for k, rows in column.counts().items() if rows < SMALLEST_GROUP]):
+            yield rare_levels(column=name, values=rare)
+        is_known = ~is_missing(column)
+        yield from _giveaway(name, column[is_known], cohort.y[is_known])
+    yield from _collinearity(cohort)
 
 
-def _rare_levels(name: str, column: Labels) -> Iterator[Finding]:
-    if rare := [level for level, count in column.counts().items() if count < RARE_LEVEL_ROWS]:
-        yield Finding(
-            f"“{name}” has rare levels, with under {RARE_LEVEL_ROWS} rows each: {quoted(rare)}. They may be "
-            "typing errors, and their effects cannot be estimated.",
-            "merge",
-            name,
-            tuple(rare),
-        )
-
-
-def _missing_codes(name: str, values: Array) -> Iterator[Finding]:
-    distinct = np.unique(values)
-    if len(distinct) < 8:
-        return
-    for code, neighbour in ((distinct[0], distinct[1]), (distinct[-1], distinct[-2])):
-        if code not in MISSING_CODES and not (code == 0 and neighbour > 0):
-            continue
-        others = values[values != code]
-        edge, first, third = np.quantile(others, [0.01 if neighbour > code else 0.99, 0.25, 0.75])
-        if code == 0:
-            # Real zeros have values close above them. Codes sit across a gap from where the values begin.
-            begins_abruptly = (
-                neighbour >= 5 * np.median(np.diff(distinct[1:21])) and (others <= 2 * neighbour).sum() >= 5
-            )
-            is_apart = edge > 0.75 * (third - first) > 0 and neighbour > 2 * np.diff(distinct[1:]).min()
-            is_code = is_apart or (begins_abruptly and neighbour > first / 10)
-        else:
-            is_code = (
-                abs(code - neighbour) > max(third - first, np.ptp(others) / 2)
-                or code < 0 <= neighbour < edge + 1 < first
-            )
-        if is_code:
-            yield Finding(
-                f"“{name}” is {text_of(code)} in {len(values) - len(others):,} of the rows, well apart from "
-                "its other values. That looks like a code for a missing value.",
-                "missing",
-                name,
-                (text_of(code),),
-            )
-
-
-def _giveaway(name: str, column: Column, y: Array) -> Iterator[Finding]:
-    rarer = y if y.mean() <= 0.5 else ~y
+def _giveaway(name: str, column: Column, y: Array) -> Iterator[Message]:
+    rarer = y if 2 * np.count_nonzero(y) <= len(y) else ~y
     if rarer.sum() < 10:
         return
     if isinstance(column, Labels):
@@ -116,12 +82,7 @@ def _giveaway(name: str, column: Column, y: Array) -> Iterator[Finding]:
         column = (np.bincount(column.codes, rarer) / np.maximum(rows, 1))[column.codes]
     auc = Ranking.of(column, rarer).auc.value
     if max(auc, 1 - auc) >= GIVEAWAY_AUC or _has_sharp_edge(column, rarer) or _has_sharp_edge(-column, rarer):
-        yield Finding(
-            f"“{name}” gives the outcome away: alone, it settles most cases (AUC {max(auc, 1 - auc):.2f}). "
-            "It may be part of the outcome's definition, or known only afterwards.",
-            "drop",
-            name,
-        )
+        yield giveaway(column=name, auc=round(max(auc, 1 - auc), 2))
 
 
 def _has_sharp_edge(values: Array, rarer: Array) -> bool:
@@ -136,40 +97,21 @@ def _has_sharp_edge(values: Array, rarer: Array) -> bool:
     return bool(rarer[~is_beyond & (values >= below[-min(20, len(below))])].mean() < 0.7)
 
 
-def _collinearity(cohort: Cohort) -> Iterator[Finding]:
+def _collinearity(cohort: Cohort) -> Iterator[Message]:
     stride = len(cohort.y) // 100_000 | 1
     sampled = {name: column[::stride] for name, column in cohort.columns.items() if not isinstance(column, Labels)}
-    numbers = {name: values for name, values in sampled.items() if np.ptp(values) > 0}
-    if len(numbers) < 2 or len(cohort.y) < 2 * len(numbers):
+    is_complete = ~np.isnan(sum(sampled.values()))
+    if np.count_nonzero(is_complete) < max(4, 2 * len(sampled)):
         return
-    names, correlation = list(numbers), np.corrcoef(list(numbers.values()))
+    numbers = {name: values[is_complete] for name, values in sampled.items() if np.ptp(values[is_complete]) > 0}
+    if len(numbers) < 2:
+        return
+    # One huge cell shared by two columns would make them look alike.
+    trimmed = [np.clip(values, *np.quantile(values, [0.001, 0.999], method="nearest")) for values in numbers.values()]
+    trimmed = [each if np.ptp(each) else values for each, values in zip(trimmed, numbers.values(), strict=True)]
+    names, correlation = list(numbers), np.corrcoef(trimmed)
     inflation = np.linalg.inv(correlation + 1e-10 * np.eye(len(names))).diagonal()
     if inflation.max() > HIGH_INFLATION:
         worst = int(np.flatnonzero(inflation > 0.999 * inflation.max())[-1])
         closest = int(np.abs(correlation[worst] - np.eye(len(names))[worst]).argmax())
-        yield Finding(
-            f"“{names[worst]}” is highly collinear with other predictors, above all “{names[closest]}” "
-            f"(they explain {1 - 1 / inflation[worst]:.0%} of it), so their separate effects are unstable.",
-            "drop",
-            names[worst],
-        )
-
-
-def _repeated_rows(table: Table) -> Iterator[Finding]:
-    """Rows equal in every column, where the columns are too varied for that to be chance."""
-    columns = pick_columns(table, list(table.keys()))
-    rows, random = len(columns[0]), np.random.default_rng(0)
-    fingerprints, chance_of_a_match = np.zeros(rows, dtype=np.uint64), 1.0
-    for column in columns:
-        values = as_numbers(column)[0] if holds_numbers(column) else as_labels(column).codes.astype(float)
-        bits = (values + 0.0).view(np.uint64)
-        fingerprints += (bits ^ (bits >> np.uint64(31))) * (random.integers(2**63, dtype=np.uint64) | np.uint64(1))
-        shares = np.unique(values[:20_000], return_counts=True)[1] / min(rows, 20_000)
-        chance_of_a_match *= float(shares @ shares)
-    repeats = int(np.count_nonzero(np.diff(np.sort(fingerprints)) == 0))
-    if repeats > 50 * chance_of_a_match * rows * rows / 2:
-        yield Finding(
-            f"Repeated rows: {repeats:,} of the rows equal an earlier one in every column. Counting a "
-            "patient twice makes the model look more certain than it is.",
-            "distinct",
-        )
+        yield collinear(column=names[worst], closest=names[closest], share=round(1 - 1 / float(inflation[worst]), 2))

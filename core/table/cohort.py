@@ -1,69 +1,45 @@
-"""From a table and a description of the model to the rows that the model will use."""
+"""Choosing rows: those that are eligible, have an outcome and, unless values are imputed, are complete."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.regression.settings import require_number
+from logitlab.core.message import NOTE, Message, message
 from logitlab.core.table.columns import (
+    SMALLEST_GROUP,
     Column,
+    Labels,
     Table,
     as_labels,
-    as_list,
-    as_numbers,
-    first_stray,
     is_missing,
-    match,
     pick_columns,
-    renamed,
     require_present,
-    text_of,
 )
-from logitlab.core.table.filters import Filter, passing
-from logitlab.core.table.outcome import Outcome
+from logitlab.core.table.description import Description
+from logitlab.core.table.filters import Filter
+from logitlab.core.table.outcome import Events, Outcome
+from logitlab.core.table.texts import matches
+from logitlab.core.table.values import read_columns, require_derivable
 from logitlab.core.wording import listed, quoted
 
-# A column with this many different numbers is a measurement, however much of it is text such as "<5".
-MANY_NUMBERS = 10
+# Shares of the rows lost to missing values: the first is worth a note, and imputing; the second is worth a warning.
+NOTABLE_LOSS, HEAVY_LOSS = 0.05, 0.1
 
 
-@dataclass(frozen=True)
-class Description:
-    """What to model: the arguments of `fit` other than the estimator's."""
-
-    outcome: str
-    predictors: Sequence[str]
-    event: Sequence[Any] | None = None
-    categories: Mapping[str, Any] = field(default_factory=dict)  # column -> reference level, or None
-    splines: Sequence[str] = ()
-    rename: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)  # column -> value -> its level
-    keep: Mapping[str, Any] = field(default_factory=dict)  # column -> values, or {"min": ..., "max": ...}
-    missing: Mapping[str, Collection[Any]] = field(default_factory=dict)  # column -> codes for no value
-    labels: Mapping[str, str] = field(default_factory=dict)
-    units: Mapping[str, str] = field(default_factory=dict)
-
-    def check(self) -> None:
-        names = list(self.predictors)
-        if not names:
-            raise InputError("Choose at least one predictor.")
-        for argument in ("categories", "splines", "rename", "missing"):
-            allowed = [*names, self.outcome] if argument == "missing" else names
-            if unused := [name for name in getattr(self, argument) if name not in allowed]:
-                raise InputError(f"{quoted(unused)} is in {argument} but is not one of the predictors.")
-
-    def codes_for_missing(self, name: str) -> tuple[str, ...]:
-        return tuple(text_of(code) for code in as_list(self.missing.get(name, ())))
-
-    def aliases(self, name: str) -> tuple[tuple[str, str], ...]:
-        pairs = ((text_of(value), text_of(level)) for value, level in self.rename.get(name, {}).items())
-        return tuple(pair for pair in pairs if all(pair))
-
-    def filters(self) -> tuple[Filter, ...]:
-        return tuple(Filter.of(name, rule) for name, rule in self.keep.items())
+@message("rows-lost")
+def rows_lost(*, rows: int, of: int, rates: list[float]) -> str:
+    """`rates` has the event's rate in the rows kept and in those lost, unless either are too few to show."""
+    compared = (
+        f" The event's rate is {rates[0]:.1%} in the rows kept and {rates[1]:.1%} in those lost." if rates else ""
+    )
+    return (
+        f"{rows:,} of {of:,} rows ({rows / of:.0%}) are left out for a missing or unusable value, which can bias "
+        f"the results.{compared}"
+    )
 
 
 @dataclass(frozen=True)
@@ -77,94 +53,134 @@ class Flow:
     missing: dict[str, int]  # by column, among the eligible rows
 
 
+class Rows(NamedTuple):
+    eligible: Array  # for each row of the table
+    used: Array
+    y: Array  # for each row used
+    flow: Flow
+    messages: list[Message]
+
+    def of(self, column: Any) -> Any:
+        return column if self.flow.used == self.flow.in_file else column[self.used]
+
+
+def choose_rows(
+    eligible: Array, outcome: str, events: Events, gaps: Mapping[str, Array], unusable: Array | None, complete: bool
+) -> Rows:
+    """`events` is for the eligible rows alone. `gaps` says where each column is missing."""
+    used, y = eligible.copy(), np.zeros_like(eligible)
+    used[eligible], y[eligible] = events.is_known, events.y
+    with_outcome = int(np.count_nonzero(used))
+    missing = {outcome: len(events.y) - with_outcome}
+    for name, gap in gaps.items():
+        missing[name] = int(np.count_nonzero(gap & eligible))
+        if complete and missing[name]:
+            used &= ~gap
+    if unusable is not None:
+        used &= ~unusable
+    kept = y[used]
+    flow = Flow(len(used), len(events.y), len(kept), int(np.count_nonzero(kept)), missing)
+    messages, lost = list(events.messages), with_outcome - flow.used
+    if flow.used and lost > NOTABLE_LOSS * with_outcome:
+        rates = [flow.events / flow.used, (int(np.count_nonzero(y)) - flow.events) / lost]
+        shown = [round(rate, 4) for rate in rates] if min(lost, flow.used) >= SMALLEST_GROUP else []
+        finding = rows_lost(rows=lost, of=with_outcome, rates=shown)
+        messages.append(finding if lost > HEAVY_LOSS * with_outcome else replace(finding, severity=NOTE))
+    return Rows(eligible, used, kept, flow, messages)
+
+
 @dataclass(frozen=True, eq=False)
 class Cohort:
+    """The rows of a development table that a model uses."""
+
     outcome: Outcome
-    y: Array
-    columns: dict[str, Column]
-    flow: Flow
+    filters: tuple[Filter, ...]
+    rows: Rows
+    columns: dict[str, Column]  # the predictors
+    sources: dict[str, Column]  # the table's other columns that they are derived from
+    clusters: Array | None
+
+    @property
+    def y(self) -> Array:
+        return self.rows.y
+
+    @property
+    def flow(self) -> Flow:
+        return self.rows.flow
 
 
-def select(table: Table, description: Description) -> Cohort:
-    """The eligible rows that have a value in every column of the model."""
-    description.check()
-    names, filters = [description.outcome, *description.predictors], description.filters()
-    raw = pick_columns(table, [*names, *(rule.name for rule in filters)])
-    found = [match(name, list(table.keys())) for name in names]
-    if repeated := [name for place, name in enumerate(names) if found[place] in found[:place]]:
-        raise InputError(f"{quoted(repeated)} is the outcome or another predictor, so it cannot be used again.")
-    for rule, column in zip(filters, raw[len(names) :], strict=True):
-        rule.check(column)
-    eligible = passing(filters, raw[len(names) :], len(raw[0]))
-    outcome_codes = description.codes_for_missing(description.outcome)
-    labels = as_labels(raw[0], outcome_codes)
-    event = None if description.event is None else as_list(description.event)
-    require_present(names[0], event or [], labels.levels)
-    columns = {name: typed(name, column, description) for name, column in zip(names[1:], raw[1:], strict=False)}
-    used, missing = complete_rows({description.outcome: labels, **columns}, eligible)
-    if not used.all():
-        labels, columns = labels[used], {name: column[used] for name, column in columns.items()}
-    if not len(labels):
-        raise InputError(_why_no_rows(filters, eligible, missing))
-    outcome = Outcome.of(names[0], labels, event, description.labels.get(names[0], ""), outcome_codes)
-    y = labels.is_in(outcome.event)
-    return Cohort(outcome, y, columns, Flow(len(used), int(eligible.sum()), len(y), int(y.sum()), missing))
-
-
-def complete_rows(columns: Mapping[str, Column], eligible: Array) -> tuple[Array, dict[str, int]]:
-    used, missing = eligible.copy(), {}
-    for name, column in columns.items():
-        gaps = is_missing(column) & eligible
-        missing[name] = int(np.count_nonzero(gaps))
-        used &= ~gaps
-    return used, missing
-
-
-def typed(name: str, column: Any, description: Description) -> Column:
-    """Numbers or labels. Text among numbers is refused, since either reading of it could be wrong."""
-    codes = description.codes_for_missing(name)
-    dtype = getattr(column, "dtype", None)
-    if getattr(dtype, "kind", "O") in "Mm":
-        raise InputError(f"“{name}” holds dates or times. Turn it into a number, such as an age, first.")
-    if name in description.categories or name in description.rename or getattr(dtype, "name", "") == "category":
-        return renamed(as_labels(column, codes), description.aliases(name), codes)
-    values, strays = as_numbers(column, codes)
-    if strays is None:
-        if (infinite := np.isinf(values)).any():
-            raise InputError(f"Column “{name}” has infinity in row {infinite.argmax()}, counting from 0.")
-        return values
-    numbers = values[~np.isnan(values)]
-    if np.count_nonzero(strays.codes >= 0) > len(numbers) and len(np.unique(numbers)) < MANY_NUMBERS:
-        return as_labels(column, codes)
-    raise InputError(
-        f"“{name}” mixes numbers and text: {first_stray(strays)}. Correct the text, treat it as missing, or make the "
-        "column a category."
+def select(table: Table, description: Description, complete: bool = True) -> Cohort:
+    pick_columns(table, description.columns)  # to name all that are absent at once
+    _require_distinct(table, description)
+    columns = read_columns(table, description.predictors, description)
+    labels = as_labels(
+        column_of(table, description.outcome, description), description.missing.get(description.outcome, ())
     )
-
-
-def split(table: Table, test_share: float, seed: int = 0) -> tuple[Table, Table]:
-    """Training and test rows, each in the table's order. The test rows lead a seeded permutation."""
-    if not 0 <= test_share < 1:
-        raise InputError(f"The test share must be at least 0 and below 1, not {test_share}.")
-    require_number("seed", seed, 0, whole=True)
-    names = list(table.keys())
-    columns = pick_columns(table, names)
-    rows = len(columns[0])
-    is_test = np.zeros(rows, dtype=bool)
-    is_test[np.random.RandomState(seed).permutation(rows)[: round(rows * test_share)]] = True
-    if hasattr(table, "iloc"):
-        return table[~is_test], table[is_test]
-    training, test = (
-        {name: column[part] for name, column in zip(names, columns, strict=True)} for part in (~is_test, is_test)
-    )
-    return training, test
-
-
-def _why_no_rows(filters: Sequence[Filter], eligible: Array, missing: dict[str, int]) -> str:
+    require_present(description.outcome, [*(description.event or ()), *(description.non_event or ())], labels.levels)
+    filters, eligible = [], np.ones(len(labels), dtype=bool)
+    for rule in description.filters:
+        column = column_of(table, rule.name, description)
+        filters.append(rule.developed_on(column))
+        eligible &= filters[-1].passes(column)
     if not eligible.any():
-        return f"No row has {listed([rule.statement for rule in filters])}." if filters else "The table has no rows."
-    emptiest = sorted((name for name in missing if missing[name]), key=lambda name: -missing[name])
-    gaps = listed([f"“{name}” in {missing[name]:,}" for name in emptiest])
-    return (
-        f"No row has a value in every column of the model. Of {eligible.sum():,} rows, values are missing for {gaps}."
+        raise InputError(
+            f"No row has {listed(rule.statement for rule in filters)}." if filters else "The table has no rows."
+        )
+
+    name = description.outcome
+    blank = Outcome(name, (), (), description.labels.get(name, ""), description.missing.get(name, ()))
+    outcome, events = blank.developed_on(
+        labels[eligible] if filters else labels, description.event, description.non_event
     )
+    require_derivable(columns, description, eligible)
+    judged = [*description.inputs, *(name for name in description.formulas if name in description.missing)]
+    gaps = {name: is_missing(columns[name]) for name in judged if name in columns}
+    rows = choose_rows(eligible, name, events, gaps, None, complete)
+    _require_both_classes(rows.flow, outcome)
+    return Cohort(
+        outcome,
+        tuple(filters),
+        rows,
+        {name: rows.of(columns[name]) for name in description.predictors},
+        {name: rows.of(columns[name]) for name in description.inputs if name not in description.predictors},
+        cluster_numbers(table, description.cluster, rows) if description.cluster else None,
+    )
+
+
+def column_of(table: Table, name: str, description: Description) -> Any:
+    """A column as the table holds it, or as its formula makes it."""
+    return (
+        read_columns(table, [name], description)[name] if name in description.derive else pick_columns(table, [name])[0]
+    )
+
+
+def cluster_numbers(table: Table, name: str, rows: Rows) -> Array:
+    """For each row used, its cluster, numbered from 0."""
+    labels: Labels = rows.of(as_labels(pick_columns(table, [name])[0]))
+    if blanks := int(np.count_nonzero(labels.codes < 0)):
+        raise InputError(f"“{name}” names the clusters, but is missing in {blanks:,} of the rows used.")
+    return np.unique(labels.codes, return_inverse=True)[1]
+
+
+def _require_distinct(table: Table, description: Description) -> None:
+    names = [description.outcome, *description.predictors]
+    columns = matches((name for name in names if name not in description.derive), list(table.keys()))
+    found = [columns.get(name, name) for name in names]
+    if len(set(found)) < len(found):
+        repeated = [name for index, name in enumerate(names) if found[index] in found[:index]]
+        raise InputError(f"{quoted(repeated)} is the outcome or another predictor, so it cannot be used again.")
+    if description.outcome in description.inputs:
+        raise InputError(f"A predictor is derived from the outcome, “{description.outcome}”, so it would give it away.")
+
+
+def _require_both_classes(flow: Flow, outcome: Outcome) -> None:
+    if 0 < flow.events < flow.used:
+        return
+    emptiest = sorted((name for name in flow.missing if flow.missing[name]), key=lambda name: -flow.missing[name])
+    gaps = listed(f"“{name}” in {flow.missing[name]:,}" for name in emptiest)
+    problem = (
+        f"The outcome “{outcome.name}” needs two values in the rows used, but the {flow.used:,} complete ones have one."
+        if flow.used
+        else "No row has a value in every column of the model."
+    )
+    raise InputError(f"{problem} Of {flow.eligible:,} rows, values are missing for {gaps}.")

@@ -1,19 +1,23 @@
 """Columns of a table, whatever holds them, as either numbers or labels."""
 
-import math
-import unicodedata
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.wording import quoted
+from logitlab.core.table.answers import natural_order
+from logitlab.core.table.texts import match, matches, number_in, text_of
+from logitlab.core.wording import plural, quoted
 
 # Any mapping of column name to array, which a DataFrame is.
 Table = Any
+
+MOST_LEVELS = 100
+# No figure that may be shared describes fewer people than this.
+SMALLEST_GROUP = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,66 +27,52 @@ class Labels:
     codes: Array
     levels: tuple[str, ...]
     is_ordered: bool = False  # whether the order of `levels` is the user's own
+    is_renamed: bool = False  # whether these are known to be a model's levels rather than a file's values
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, rows: Any) -> "Labels":
-        return Labels(self.codes[rows], self.levels, self.is_ordered)
+        return Labels(self.codes[rows], self.levels, self.is_ordered, self.is_renamed)
 
     def counts(self) -> dict[str, int]:
-        """The levels that occur, numbers in numeric order and then words alphabetically."""
-        tally = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
-        present = {level: int(count) for level, count in zip(self.levels, tally, strict=True) if count}
-        return {level: present[level] for level in (present if self.is_ordered else sorted(present, key=_sort_key))}
+        """The levels that occur, in their natural order."""
+        tally = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:].tolist()
+        present = {level: count for level, count in zip(self.levels, tally, strict=True) if count}
+        if self.is_ordered or len(present) > 10 * MOST_LEVELS:
+            return present
+        return {level: present[level] for level in natural_order(present)}
 
     def per_row(self, per_level: list[Any], missing: Any) -> Array:
         return np.array([*per_level, missing])[self.codes]
 
-    def is_in(self, values: Iterable[Any]) -> Array:
-        keys = {key_of(value) for value in values}
-        return self.per_row([key_of(level) in keys for level in self.levels], False)
+    def is_in(self, values: Iterable[str]) -> Array:
+        found = set(matches(values, self.levels).values())
+        return self.per_row([level in found for level in self.levels], False)
+
+    def relabelled(self, names: Mapping[str, str]) -> "Labels":
+        """Levels given one name become one level, and those given none become missing."""
+        texts = [names.get(level, level) for level in self.levels]
+        index_of = {text: index for index, text in enumerate(dict.fromkeys(filter(None, texts)))}
+        recoded = np.array([*(index_of.get(text, -1) for text in texts), -1], dtype=np.int32)
+        return replace(self, codes=recoded[self.codes], levels=tuple(index_of))
+
+    def without(self, values: Iterable[str]) -> "Labels":
+        found = matches(values, self.levels).values()
+        return self.relabelled(dict.fromkeys(found, "")) if found else self
 
 
 Column = Array | Labels
-
-
-def text_of(value: Any) -> str:
-    """How a cell is written as a label: 1.0 as "1", and a missing value as nothing."""
-    if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, float | np.floating):
-        return "" if math.isnan(value) else str(value + 0.0).removesuffix(".0")
-    return "" if value is None or str(value) in ("<NA>", "NaT") else str(value)
-
-
-def key_of(value: Any) -> str:
-    """What a name or label is matched by: case, spacing and the way a number is written do not count."""
-    key = " ".join(unicodedata.normalize("NFKC", text_of(value)).replace("_", " ").split()).casefold()
-    number = _number(key)
-    return text_of(number) if abs(number) < 1e15 else key
-
-
-def match(wanted: str, among: Collection[Any]) -> Any:
-    """The one item of `among` that is `wanted`, exactly or else by its key, or None."""
-    if wanted in among:
-        return wanted
-    key = key_of(wanted)
-    alike = [item for item in among if key_of(item) == key]
-    return alike[0] if len(alike) == 1 else None
 
 
 def pick_columns(table: Table, names: list[str]) -> list[Any]:
     if not hasattr(table, "keys"):
         raise InputError("The table must be a DataFrame or a dict of columns.")
     available = list(table.keys())
-    found = [match(name, available) for name in names]
-    if absent := [name for name, column in zip(names, found, strict=True) if column is None]:
+    found = matches(names, available)
+    if absent := [name for name in names if name not in found]:
         raise InputError(f"The table has no column {quoted(absent)}. It has {quoted(available)}.")
-    columns = [table[name] for name in found]
-    columns = [
-        column if getattr(column, "ndim", 0) or isinstance(column, Labels) else _array(column) for column in columns
-    ]
+    columns = [_as_column(table[found[name]]) for name in names]
     for name, column in zip(names, columns, strict=True):
         if getattr(column, "ndim", 1) != 1:
             raise InputError(f"“{name}” must be a single column, and the only one of that name.")
@@ -91,102 +81,116 @@ def pick_columns(table: Table, names: list[str]) -> list[Any]:
     return columns
 
 
+def has_column(table: Table, name: str) -> bool:
+    return match(name, list(table.keys())) is not None
+
+
+def row_count(table: Table) -> int:
+    columns = pick_columns(table, list(table.keys())[:1])
+    return len(columns[0]) if columns else 1
+
+
+def take_rows(table: Table, rows: Array) -> Table:
+    """A table of the same kind, with the rows where `rows` is true."""
+    if hasattr(table, "iloc"):
+        return table[rows]
+    names = list(table.keys())
+    return {name: column[rows] for name, column in zip(names, pick_columns(table, names), strict=True)}
+
+
 def holds_numbers(column: Any) -> bool:
     return getattr(getattr(column, "dtype", None), "kind", "O") in "fiu"
 
 
-def as_labels(column: Any, missing: Collection[Any] = ()) -> Labels:
+def as_labels(column: Any, missing: Collection[str] = ()) -> Labels:
     """`missing` lists further values that stand for no value."""
+    if isinstance(column, Labels):
+        return column.without(missing)
     codes, distinct = _factorize(column)
-    blank = {key_of(code) for code in missing}
-    texts = [text_of(value) for value in distinct]
-    if blank:
-        texts = ["" if key_of(text) in blank else text for text in texts]
-    position = {text: index for index, text in enumerate(dict.fromkeys(filter(None, texts)))}
-    recoded = np.array([*(position.get(text, -1) for text in texts), -1], dtype=np.int32)
-    return Labels(recoded[codes], tuple(position), hasattr(getattr(column, "dtype", None), "categories"))
+    texts = tuple(text_of(_as_written(value, column)) for value in distinct)
+    labels = Labels(codes, texts, _has_own_order(column))
+    if not all(texts) or len(set(texts)) < len(texts):
+        labels = labels.relabelled({})
+    return labels.without(missing)
 
 
-def renamed(labels: Labels, aliases: Iterable[tuple[str, str]], missing: Collection[Any] = ()) -> Labels:
-    """With each value that has an alias under that name. Values with one name become one level."""
-    names = dict(aliases)
-    if not names:
-        return labels
-    levels = tuple(names.get(match(level, names), level) for level in labels.levels)
-    return as_labels(Labels(labels.codes, levels), missing)
-
-
-def as_numbers(column: Any, missing: Collection[Any] = ()) -> tuple[Array, Labels | None]:
+def as_numbers(column: Any, missing: Collection[str] = ()) -> tuple[Array, Labels | None]:
     """The numbers, NaN where there is none, and the cells that hold other text, if there are any."""
     if holds_numbers(column):
-        values = np.asarray(column, dtype=float)
+        values = np.asarray(getattr(column, "values", column), dtype=float)
         if missing:
-            codes = np.array([_number(text_of(code)) for code in missing])
-            codes = codes.astype(np.float32) if column.dtype == np.float32 else codes
-            values = np.where(np.isin(values, codes), np.nan, values)
+            values = np.where(np.isin(values, as_stored([number_in(code) for code in missing], column)), np.nan, values)
         return values, None
     labels = as_labels(column, missing)
-    values = labels.per_row([_number(level) for level in labels.levels], np.nan)
+    numbers = np.array([*map(number_in, labels.levels), np.nan])
+    numbers[np.isin(numbers, [number_in(code) for code in missing])] = np.inf  # 999.0 is the code 999 too
+    values = numbers[labels.codes]
     stray = np.where(np.isnan(values), labels.codes, -1)
+    values[np.isinf(values)] = np.nan
     return values, Labels(stray, labels.levels) if (stray >= 0).any() else None
+
+
+def as_stored(numbers: list[float], column: Any) -> Array:
+    """Numbers as this column would hold them: in single precision, 99.9 is not quite 99.9."""
+    with np.errstate(over="ignore"):
+        return np.array(numbers, dtype=np.float32 if _is_single_precision(column) else float).astype(float)
 
 
 def first_stray(strays: Labels) -> str:
     rows = np.flatnonzero(strays.codes >= 0)
-    count = f"{len(rows):,} such cell{'s' * (len(rows) > 1)} in all"
-    return f"row {rows[0]} (counting from 0) holds “{strays.levels[strays.codes[rows[0]]]}” ({count})"
+    text = strays.levels[strays.codes[rows[0]]]
+    return f"row {rows[0]} (counting from 0) holds “{text}” ({plural(len(rows), 'such cell')} in all)"
 
 
-def require_present(name: str, values: Iterable[Any], levels: Collection[str]) -> None:
+def require_present(name: str, values: Iterable[str], levels: Collection[str]) -> None:
     """A word that no row has is a slip of the keyboard. A number may just be a grade that nobody reached."""
-    keys = {key_of(level) for level in levels}
-    if absent := [
-        text_of(value) for value in values if key_of(value) not in keys and math.isnan(_number(key_of(value)))
-    ]:
-        raise InputError(f"No row has {quoted(absent)} in “{name}”. It has {quoted(list(levels))}.")
-
-
-def as_list(values: Any) -> list[Any]:
-    """A lone value where a list of them is expected."""
-    return list(values) if isinstance(values, Collection) and not isinstance(values, str) else [values]
+    words = [value for value in values if np.isnan(number_in(value))]
+    if absent := [word for word in words if word not in matches(words, levels)]:
+        raise InputError(f"No row has {quoted(absent)} in “{name}”. It has {quoted(levels)}.")
 
 
 def is_missing(column: Column) -> Array:
     return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
 
 
-def _array(cells: Any) -> Array:
-    """A list or a single value. Mixed cells stay as they are, where NumPy would write NaN as text."""
+def _as_column(cells: Any) -> Any:
+    """A list or a single value as an array. Mixed cells stay as they are, where NumPy would write NaN as text."""
+    if isinstance(cells, np.ma.MaskedArray):
+        kind = cells.dtype if cells.dtype.kind == "f" else float if cells.dtype.kind in "iu" else object
+        return np.ma.filled(cells.astype(kind), np.nan)
+    if isinstance(cells, Labels) or getattr(cells, "ndim", 0) > 0:
+        return cells
     array = np.atleast_1d(np.asarray(cells))
-    return array if array.dtype.kind in "fiub" else np.atleast_1d(np.asarray(cells, dtype=object))
+    return array if array.dtype.kind in "fiubM" else np.atleast_1d(np.asarray(cells, dtype=object))
+
+
+def _is_single_precision(column: Any) -> bool:
+    return holds_numbers(column) and column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) == 4
+
+
+def _as_written(value: Any, column: Any) -> Any:
+    return np.float32(value) if isinstance(value, float) and _is_single_precision(column) else value
+
+
+def _has_own_order(column: Any) -> bool:
+    """pandas sorts the levels of a category by alphabet unless it is told an order."""
+    levels = getattr(column.dtype, "categories", None)
+    return levels is not None and (column.dtype.ordered or not levels.is_monotonic_increasing)
 
 
 def _factorize(column: Any) -> tuple[Array, Iterable[Any]]:
-    if isinstance(column, Labels):
-        return column.codes, column.levels
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iub" and len(column):
+        # An outcome of 0 and 1 is by far the commonest case, and needs no sorting.
+        cells = np.asarray(column)
+        low, high = cells.min().item(), cells.max().item()
+        if high - low <= 1:
+            return (cells != low).view(np.int8), dict.fromkeys([low, high])
     if hasattr(column, "factorize"):
         codes, distinct = column.factorize(sort=hasattr(column.dtype, "categories"))
-        return codes, distinct.tolist()
-    if column.dtype.kind in "iub" and len(column) and int(column.max()) - (low := int(column.min())) <= 1:
-        # An outcome of 0 and 1 is by far the commonest case, and needs no sorting.
-        return (column != low).view(np.int8), np.array([low, int(column.max())]).astype(column.dtype).tolist()
+        return codes.astype(np.int32), distinct.tolist()
     if column.dtype.kind in "fiub":
         distinct = np.unique(column)
         return np.searchsorted(distinct, column), distinct.tolist()
     cells = column.tolist()
-    position = {cell: index for index, cell in enumerate(dict.fromkeys(cells))}
-    return np.fromiter(map(position.__getitem__, cells), np.intp, len(cells)), position
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        return math.nan
-    # Python also reads "inf" and "1_000", which a person did not mean as measurements.
-    return number if math.isfinite(number) and "_" not in text else math.nan
-
-
-def _sort_key(level: str) -> tuple[float, str, str]:
-    number = _number(level)
-    return math.inf if math.isnan(number) else number, level.casefold(), level
+    index_of = {cell: index for index, cell in enumerate(dict.fromkeys(cells))}
+    return np.fromiter(map(index_of.__getitem__, cells), np.int32, len(cells)), index_of

@@ -32,7 +32,7 @@ class Description:
 
     @cached_property
     def filters(self) -> tuple[Filter, ...]:
-        return tuple(Filter.of(name, rule) for name, rule in self.keep.items())
+        return tuple(Filter.of(name, rule, self.missing.get(name, ())) for name, rule in self.keep.items())
 
     @cached_property
     def formulas(self) -> dict[str, Formula]:

@@ -1,17 +1,84 @@
-"""The outcome: which column, and which of its values are the event."""
+"""The outcome: each of its values is the event, not the event, or left out."""
 
+import math
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.table.columns import Labels, key_of, text_of
-from logitlab.core.wording import listed
+from logitlab.core.message import NOTE, Message, message
+from logitlab.core.table.answers import answers, unknowns
+from logitlab.core.table.columns import Labels
+from logitlab.core.table.texts import key_of, number_in
+from logitlab.core.wording import listed, plural, quoted
 
-YES = {"yes", "y", "true", "t", "positive", "pos", "present"}
-# Beside 2, a 1 is "yes" in some files and "no" in others, so only these make it obvious.
-NOT_ONE = {"0", "-1"}
+
+@message("unknown-outcome")
+def unknown_outcome(*, column: str, values: list[str], rows: int) -> str:
+    return (
+        f"“{column}” is {quoted(values)} in {plural(rows, 'row')}, left out as neither the event nor its absence. "
+        "If that is wrong, say which values are not the event."
+    )
+
+
+@message("several-non-events")
+def several_non_events(*, column: str, values: list[str]) -> str:
+    return f"In “{column}”, {quoted(values)} all count as not the event. If one means “not known”, leave it out."
+
+
+@message("outcome-left-out", NOTE)
+def outcome_left_out(*, column: str, values: list[str], rows: int) -> str:
+    return f"“{column}” is {quoted(values)} in {plural(rows, 'row')}, left out as you chose."
+
+
+@message("outcome-values")
+def unseen_outcome(*, column: str, values: list[str], event: str) -> str:
+    return (
+        f"The outcome “{column}” has values that the model has not seen: {quoted(values)}. Say which values are the "
+        f"event; the model's event is {event}."
+    )
+
+
+class Coding(NamedTuple):
+    event: list[str]
+    non_event: list[str]
+    left_out: list[str]
+
+
+def code_outcome(
+    levels: Collection[str], event: Collection[str] | None = None, non_event: Collection[str] | None = None
+) -> Coding:
+    """Sorts a column's values. With no event given or obvious, none is the event."""
+    if event is None:
+        event = obvious_event(levels)
+    events = _among(levels, event, but=non_event or ())
+    rest = [level for level in levels if level not in events]
+    if non_event is not None:
+        others = _among(rest, non_event)
+    else:
+        said, not_known = answers(levels), unknowns(levels)
+        noes = [level for level in rest if said.get(level) is False]
+        # Beside a plain yes and a plain no, whatever else the column holds is neither.
+        is_yes_or_no = noes and events and all(said.get(level) for level in events)
+        others = noes if is_yes_or_no else [level for level in rest if level not in not_known]
+    return Coding(events, others, [level for level in rest if level not in others])
+
+
+def obvious_event(levels: Collection[str]) -> list[str]:
+    """The value that plainly means yes, where the column has one other besides any that say "not known"."""
+    not_known = unknowns(levels) if len(levels) > 2 else []
+    known = [level for level in levels if level not in not_known]
+    yeses = [level for level, is_yes in answers(known).items() if is_yes]
+    return yeses if len({*map(key_of, known)}) == 2 and len({*map(key_of, yeses)}) == 1 else []
+
+
+class Events(NamedTuple):
+    """A column of outcomes, read."""
+
+    y: Array
+    is_known: Array
+    messages: list[Message]
 
 
 @dataclass(frozen=True)
@@ -22,23 +89,36 @@ class Outcome:
     label: str = ""
     missing: tuple[str, ...] = ()
 
-    @classmethod
-    def of(
-        cls, name: str, labels: Labels, event: Collection[Any] | None, label: str, missing: tuple[str, ...]
-    ) -> "Outcome":
+    def developed_on(
+        self, labels: Labels, event: Collection[str] | None, non_event: Collection[str] | None
+    ) -> tuple["Outcome", Events]:
+        """This outcome with the values of these rows, and the rows read by it."""
         counts = labels.counts()
-        found = tally(counts)
-        if len(counts) < 2:
-            raise InputError(f"The outcome “{name}” needs two values in the rows used, but it has {found or 'none'}.")
-        wanted = {key_of(value): text_of(value) for value in (obvious_event(counts) if event is None else event)}
-        if not wanted:
-            raise InputError(f"Say which values of “{name}” are the event. It has {found}.")
-        other = tuple(level for level in counts if key_of(level) not in wanted)
-        if len(other) in (0, len(counts)):
-            chosen = listed([*wanted.values()])
-            raise InputError(f"With {chosen} as the event, “{name}” has only one class. It has {found}.")
-        wanted |= {key_of(level): level for level in counts if level not in other}
-        return cls(name, tuple(wanted.values()), other, label, missing)
+        coding = code_outcome(counts, event, non_event)
+        if not coding.event or not coding.non_event:
+            raise InputError(_why_one_class(self.name, counts, coding, event))
+        # A grade that nobody reached here is still the event in another file.
+        unreached = [value for value in event or () if not _among(counts, [value])]
+        outcome = replace(self, event=(*coding.event, *unreached), other=tuple(coding.non_event))
+        return outcome, self._read(labels, counts, coding, non_event is not None)
+
+    def read(
+        self, labels: Labels, event: Collection[str] | None = None, non_event: Collection[str] | None = None
+    ) -> Events:
+        """Another file's outcomes, which may be coded in its own way."""
+        counts = labels.counts()
+        return self._read(labels, counts, self.coding_of(counts, event, non_event), non_event is not None)
+
+    def coding_of(
+        self, levels: Collection[str], event: Collection[str] | None = None, non_event: Collection[str] | None = None
+    ) -> Coding:
+        if event is not None or (self.is_plain and obvious_event(levels)):
+            return code_outcome(levels, event, non_event)  # yes in one file is 1 in another
+        coding = code_outcome(levels, self.event, self.other)
+        not_known = unknowns([*{*levels, *self.event, *self.other}])
+        if unseen := [level for level in coding.left_out if level not in not_known]:
+            raise InputError(unseen_outcome(column=self.name, values=unseen, event=self.statement))
+        return coding
 
     @property
     def title(self) -> str:
@@ -49,30 +129,38 @@ class Outcome:
         return f"{self.title} = {' or '.join(self.event)}"
 
     @property
+    def phrase(self) -> str:
+        """The event as a reader would name it: "Diabetes", or "Grade = 3 or 4"."""
+        return self.title if self.is_plain else self.statement
+
+    @property
     def is_plain(self) -> bool:
         """Whether the event is simply the yes of a yes-or-no column."""
         return list(self.event) == obvious_event(self.event + self.other)
 
-    def events_in(self, labels: Labels) -> Array:
-        """Whether each row has the event. A value that is neither it nor a known alternative is refused."""
-        if self.is_plain and (event := obvious_event(labels.counts())):
-            return labels.is_in(event)  # yes in one file is 1 in another
-        known = {key_of(value) for value in (*self.event, *self.other)}
-        if unknown := {level: count for level, count in labels.counts().items() if key_of(level) not in known}:
-            raise InputError(
-                f"The outcome has values the model has not seen: {tally(unknown)}. Say which values are the "
-                f"event; the model's event is {self.statement}."
-            )
-        return labels.is_in(self.event)
+    def _read(self, labels: Labels, counts: dict[str, int], coding: Coding, is_chosen: bool) -> Events:
+        messages = []
+        if coding.left_out:
+            finding = outcome_left_out if is_chosen else unknown_outcome
+            rows = sum(counts[level] for level in coding.left_out)
+            messages.append(finding(column=self.name, values=coding.left_out, rows=rows))
+        words = {key_of(level) for level in coding.non_event if math.isnan(number_in(level))}
+        if len(words) > 1 and not is_chosen and not self.other:
+            messages.append(several_non_events(column=self.name, values=coding.non_event))
+        return Events(labels.is_in(coding.event), labels.is_in([*coding.event, *coding.non_event]), messages)
 
 
-def obvious_event(levels: Collection[str]) -> list[str]:
-    """The level that plainly means yes, of exactly two; otherwise none."""
-    keys = {key_of(level): level for level in levels}
-    yes = YES | {"1"} if NOT_ONE & keys.keys() else YES
-    events = [level for key, level in keys.items() if key in yes]
-    return events if len(keys) == 2 and len(events) == 1 else []
+def _among(levels: Collection[str], wanted: Collection[str], but: Collection[str] = ()) -> list[str]:
+    """By key, since "Relapse" beside "relapse" must not become a non-event. `but` sets a spelling apart."""
+    keys = {key_of(value) for value in wanted}
+    return [level for level in levels if level in wanted or (level not in but and key_of(level) in keys)]
 
 
-def tally(counts: dict[str, int]) -> str:
-    return listed([f"{level} ({count:,} row{'s' * (count > 1)})" for level, count in counts.items()])
+def _why_one_class(name: str, counts: dict[str, int], coding: Coding, event: Collection[str] | None) -> str:
+    found = listed(f"{level} ({plural(count, 'row')})" for level, count in counts.items())
+    if len(counts) < 2:
+        return f"The outcome “{name}” needs two values in the rows used, but it has {found or 'none'}."
+    if not event and not coding.event:
+        return f"Say which values of “{name}” are the event. It has {found}."
+    advice = " Say which values are not the event." * bool(coding.event and coding.left_out)
+    return f"With {listed(event or coding.event)} as the event, “{name}” has only one class. It has {found}.{advice}"

@@ -5,19 +5,29 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.model.predictors import MOST_LEVELS
-from logitlab.core.table.columns import Table, as_labels, as_numbers, holds_numbers, pick_columns
+from logitlab.core.table.columns import MOST_LEVELS, Table, as_labels, as_numbers, holds_numbers, pick_columns
+from logitlab.core.table.dates import DAY_FIRST, MONTH_FIRST, day_of
 from logitlab.core.table.outcome import obvious_event
-from logitlab.core.table.units import is_named
+from logitlab.core.table.texts import is_named
 
 IDENTIFIER_WORDS = "id|mrn|seqn|identifier|^(subject|patient|participant|record|case|index|row)?[ _.]*(no|num|number)?$"
 OUTCOME_WORDS = "outcome|target|event|diabetes|death|died|dead|disease|case|class|status|label|y"
+PATIENT_WORDS = (
+    "^id$|mrn|seqn|pid|ptid|patid|u?subjid|^(patient|subject|participant)$"
+    "|(patient|subject|participant|person|record|study|pt|pat)[ _.]*(id|no|num|number|code)"
+)
+# Columns about how a study was run, not about the patient: survey weights, sites and the status of forms.
+ADMINISTRATIVE_WORDS = (
+    "(survey|sampl\\w+|case|design|analysis|probability)[ _.]*(weight|wt|wgt)s?|[pif]weight|ipt?w|wt(saf|mec|int)\\w*"
+    "|^weights$|^(study[ _.]*)?(site|cent(re|er)|hospital|clinic|ward)([ _.]*(id|no|code|name))?$|psu|strat(um|a)"
+    "|sdmv\\w+|complete[?]?$|form[ _.]*status|redcap|data[ _.]*access[ _.]*group|timestamp|interviewer"
+)
 # Below this many rows, values can all differ by chance.
 ROWS_TO_JUDGE = 15
 
 
 class ColumnFacts(NamedTuple):
-    kind: str  # "number", "category", "identifier", "text" or "constant"
+    kind: str  # "number", "category", "identifier", "date", "text" or "constant"
     levels: dict[str, int]  # each value and its rows; empty if there are too many to list
     missing_share: float
 
@@ -33,7 +43,8 @@ def survey(table: Table) -> dict[str, ColumnFacts]:
 
 def likely_outcome(facts: dict[str, ColumnFacts]) -> str | None:
     """A two-valued column named like an outcome, or else a last column that reads as yes and no."""
-    binary = [name for name, column in facts.items() if len(column.levels) == 2]
+    binary = [name for name, column in facts.items() if len(column.levels) == 2 or obvious_event(column.levels)]
+    binary = [name for name in binary if not is_named(ADMINISTRATIVE_WORDS, name)]
     named = [name for name in binary if is_named(OUTCOME_WORDS, name)]
     if named:
         return named[-1]
@@ -42,7 +53,7 @@ def likely_outcome(facts: dict[str, ColumnFacts]) -> str | None:
 
 def likely_predictors(facts: dict[str, ColumnFacts], outcome: str | None, most: int = 20) -> list[str]:
     usable = (name for name, column in facts.items() if column.is_usable and column.missing_share < 0.5)
-    return [name for name in usable if name != outcome][:most]
+    return [name for name in usable if name != outcome and not is_named(ADMINISTRATIVE_WORDS, name)][:most]
 
 
 def _facts(name: str, column: Any) -> ColumnFacts:
@@ -54,11 +65,18 @@ def _facts(name: str, column: Any) -> ColumnFacts:
         kind = "identifier" if _is_numbering(name, present, distinct) else "number"
         return ColumnFacts(kind if distinct > 1 else "constant", levels, 1 - len(present) / max(len(values), 1))
 
+    if getattr(getattr(column, "dtype", None), "kind", "O") == "M":
+        return ColumnFacts("date", {}, float(np.mean(column != column)))
+
     labels = as_labels(column)
     filled, distinct = int(np.count_nonzero(labels.codes >= 0)), len(labels.levels)
-    head = as_labels(np.asarray(column[:5000], dtype=object))
+    head = as_labels(np.array([*labels.levels, ""], dtype=object)[labels.codes[:5000]])
     if distinct < 2:
         kind = "constant"
+    elif labels.is_ordered and distinct <= MOST_LEVELS:
+        kind = "category"
+    elif _are_dates(labels.levels[:50]):
+        kind = "date"
     elif 2 * np.count_nonzero(~np.isnan(as_numbers(head)[0])) > np.count_nonzero(head.codes >= 0):
         kind = "identifier" if is_named(IDENTIFIER_WORDS, name) and distinct > 0.9 * filled else "number"
     elif distinct > MOST_LEVELS or (filled >= ROWS_TO_JUDGE and distinct > filled / 2):
@@ -71,7 +89,14 @@ def _facts(name: str, column: Any) -> ColumnFacts:
 def _is_numbering(name: str, values: Array, distinct: int) -> bool:
     if distinct < 3 or (values != np.round(values)).any():
         return False
+    if is_named(PATIENT_WORDS, name) and distinct >= 10:
+        return True
     if is_named(IDENTIFIER_WORDS, name) and distinct > (0.2 if is_named("id|mrn", name) else 0.9) * len(values):
         return True
     is_run = (np.diff(values) > 0).all() or np.ptp(values) < 1.5 * distinct
     return len(values) >= ROWS_TO_JUDGE and distinct == len(values) and bool(is_run)
+
+
+def _are_dates(texts: tuple[str, ...]) -> bool:
+    dates = [text for text in texts if not np.isnan(np.fmax(day_of(text, DAY_FIRST), day_of(text, MONTH_FIRST)))]
+    return 2 * len(dates) > len(texts)

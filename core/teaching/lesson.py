@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.model.sample import Sample
+from logitlab.core.model import Sample
 from logitlab.core.regression.history import History
 from logitlab.core.regression.logistic import sigmoid
 from logitlab.core.regression.newton import Point, minimize, newton
@@ -51,8 +51,8 @@ class Lesson:
     def from_sample(cls, sample: Sample, places: list[int]) -> "Lesson":
         """The terms at these places, in their own units, for few enough rows to draw each one."""
         rows = representative_rows(sample.y, MOST_ROWS)
-        design = sample.model.design([values[rows] for values in sample.values])
-        return cls.of(design[places].T + sample.model.center[np.array(places) - 1], sample.y[rows])
+        design = sample.model.design.matrix({name: values[rows] for name, values in sample.values.items()}, len(rows))
+        return cls.of(design[places].T + sample.model.design.center[np.array(places) - 1], sample.y[rows])
 
     @property
     def design(self) -> Array:

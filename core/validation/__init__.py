@@ -1,1 +1,37 @@
 """How well a model does."""
+
+from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE
+from logitlab.core.validation.comparison import Comparison, Difference, compare, compared
+from logitlab.core.validation.contenders import Learner
+from logitlab.core.validation.decisions import Confusion, Share
+from logitlab.core.validation.evaluation import Evaluation, evaluate
+from logitlab.core.validation.internal import Bootstrap, CrossValidation, bootstrap, cross_validate, is_fixed, validate
+from logitlab.core.validation.nesting import is_nested, nested_test
+from logitlab.core.validation.recalibration import recalibrate
+from logitlab.core.validation.sample_size import SampleSize, minimum_sample_size
+from logitlab.core.validation.sites import leave_one_out
+
+__all__ = [
+    "FEWEST_RISKS_FOR_A_CURVE",
+    "Bootstrap",
+    "Comparison",
+    "Confusion",
+    "CrossValidation",
+    "Difference",
+    "Evaluation",
+    "Learner",
+    "SampleSize",
+    "Share",
+    "bootstrap",
+    "compare",
+    "compared",
+    "cross_validate",
+    "evaluate",
+    "is_fixed",
+    "is_nested",
+    "leave_one_out",
+    "minimum_sample_size",
+    "nested_test",
+    "recalibrate",
+    "validate",
+]

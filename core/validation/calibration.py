@@ -5,71 +5,76 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.distributions import Z95, Estimate, Proportion
+from logitlab.core.distributions import Z95, ChiSquare, Estimate, Proportion
 from logitlab.core.errors import InputError
-from logitlab.core.model.fitting import estimates
-from logitlab.core.model.predictors import KNOT_QUANTILES, spline_knots, spline_terms
-from logitlab.core.regression.inputs import default_names
-from logitlab.core.regression.logistic import log_odds, sigmoid
-from logitlab.core.regression.newton import minimize
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.scaling import Scaling
-from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import solve
+from logitlab.core.model import Curve, curved_columns, sandwich, spline_knots
+from logitlab.core.regression import intercept_shift, log_odds, regress, sigmoid
 
 # With fewer events than this, a curve with four knots follows noise.
 EVENTS_FOR_FOUR_KNOTS = 50
 FEWEST_RISKS_FOR_A_CURVE = 10
 
 
-class Curve(NamedTuple):
-    x: Array
-    y: Array
-    lower: Array
-    upper: Array
+class Smooth(NamedTuple):
+    curve: Curve  # observed against predicted risk
+    bend: ChiSquare | None  # whether it departs from a straight line in the logit, which a slope cannot show
 
 
-def in_the_large(logits: Array, y: Array) -> Estimate:
+def in_the_large(logits: Array, y: Array, clusters: Array | None = None) -> Estimate:
     """The shift in every logit that would make the average risk right."""
-    objective = Objective(logits[:, None], y, None, Scaling(np.zeros(1), np.ones(1)), copy=False)
-    average = np.clip(sigmoid(logits).mean(), 1e-12, 1 - 1e-12)
-    start = np.array([log_odds(y.mean()) - log_odds(average), 1.0])
-    weights, _ = minimize(objective, start, along=np.array([[1.0], [0.0]]))
-    information = objective.n * objective.derivatives(weights)[1][0, 0]
-    return Estimate(float(weights[0]), float(information**-0.5) if information else np.nan)
+    shift = intercept_shift(logits, y)
+    if clusters is None:
+        return shift
+    residuals = sigmoid(logits + shift.value) - y
+    return Estimate(
+        shift.value, float(sandwich(np.array([[shift.se**2]]), np.ones((1, len(y))), residuals, clusters)[0, 0] ** 0.5)
+    )
 
 
-def intercept_and_slope(logits: Array, y: Array) -> tuple[Estimate, Estimate] | None:
+def intercept_and_slope(logits: Array, y: Array, clusters: Array | None = None) -> tuple[Estimate, Estimate] | None:
     """From one fit of the outcome on the logit. None if the logits are all equal or separate the outcome."""
-    weights, covariance, is_sound = _regress(logits[:, None], y)
+    weights, covariance, is_sound = _regress([logits], y, clusters)
     intercept, slope = (Estimate(float(weights[term]), float(covariance[term, term] ** 0.5)) for term in (0, 1))
     return (intercept, slope) if is_sound else None
 
 
-def smooth_curve(logits: Array, y: Array) -> Curve:
-    """Observed against predicted risk, from a spline in the logit; or at each risk, where there are few."""
+def smooth(logits: Array, y: Array, clusters: Array | None = None, shift: float = 0.0) -> Smooth:
+    """From a spline in the logit; or at each risk, where there are few.
+
+    `shift` is how far the rows' log-odds lie above those of the population that the risks are for.
+    """
     distinct = np.unique(logits[:: len(logits) // 50_000 | 1])
     if len(distinct) < FEWEST_RISKS_FOR_A_CURVE:
         groups = [Proportion(int(y[rows].sum()), int(rows.sum())) for rows in (logits == each for each in distinct)]
-        lower, upper = np.array([group.interval for group in groups]).T
-        return Curve(sigmoid(distinct), np.array([group.value for group in groups]), lower, upper)
-    has_enough = min(y.sum(), (~y).sum()) >= EVENTS_FOR_FOUR_KNOTS
+        shares = np.array([(group.value, *group.interval) for group in groups]).T
+        return Smooth(Curve(sigmoid(distinct), *(shares / (shares + (1 - shares) * np.exp(shift)))), None)
+    events = np.count_nonzero(y)
     try:
-        knots = spline_knots("logit", logits, KNOT_QUANTILES if has_enough else (0.1, 0.5, 0.9))
+        knots = spline_knots("logit", logits, 4 if min(events, len(y) - events) >= EVENTS_FOR_FOUR_KNOTS else 3)
     except InputError:
         knots = ()
-    weights, covariance, _ = _regress(np.array([logits, *spline_terms(logits, knots)]).T, y)
+
+    def columns(values: Array) -> list[Array]:
+        return [values, *(curved_columns(values, knots) if knots else ())]
+
+    weights, covariance, is_sound = _regress(columns(logits), y, clusters)
     lowest, highest = np.clip(sigmoid(np.quantile(logits, [0.005, 0.995])), 1e-4, 1 - 1e-4)
     risks = np.linspace(lowest, highest, 100)
-    grid = log_odds(risks)
-    design = np.array([np.ones_like(grid), grid, *spline_terms(grid, knots)])
-    fitted, se = weights @ design, np.sqrt(np.abs(np.einsum("ij,ij->j", covariance @ design, design)))
-    return Curve(risks, sigmoid(fitted), sigmoid(fitted - Z95 * se), sigmoid(fitted + Z95 * se))
+    matrix = np.array([np.ones_like(risks), *columns(log_odds(risks))])
+    fitted, se = weights @ matrix - shift, np.sqrt(np.abs(np.einsum("ij,ij->j", covariance @ matrix, matrix)))
+    curve = Curve(risks, sigmoid(fitted), sigmoid(fitted - Z95 * se), sigmoid(fitted + Z95 * se))
+    if not (is_sound and knots and np.isfinite(covariance).all()):
+        return Smooth(curve, None)
+    chi2 = weights[2:] @ np.linalg.pinv(covariance[2:, 2:]) @ weights[2:]
+    return Smooth(curve, ChiSquare.test(float(chi2), len(knots) - 2))
 
 
-def _regress(X: Array, y: Array) -> tuple[Array, Array, bool]:
-    solution = solve(X, y, None, Settings(), default_names(X.shape[1]))
-    weights, covariance = estimates(solution, Settings())
+def _regress(columns: list[Array], y: Array, clusters: Array | None) -> tuple[Array, Array, bool]:
+    matrix = np.array([np.ones(len(y)), *columns]) if clusters is not None else None
+    fit = regress(np.array(columns).T, y)
+    covariance = fit.covariance
     if covariance is None:
-        return weights, np.full((len(weights), len(weights)), np.nan), False
-    return weights, covariance, not (solution.separation or solution.redundant)
+        return fit.weights, np.full((len(fit.weights),) * 2, np.nan), False
+    if clusters is not None and matrix is not None:
+        covariance = sandwich(covariance, matrix, sigmoid(fit.weights @ matrix) - y, clusters)
+    return fit.weights, covariance, not (fit.separated or fit.dropped)

@@ -5,60 +5,121 @@ from typing import Any
 
 import numpy as np
 
+from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.model.model import Model
-from logitlab.core.model.sample import Sample
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.scaling import Scaling
-from logitlab.core.table.columns import Table, as_labels, as_list, pick_columns
-from logitlab.core.table.outcome import Outcome
-from logitlab.core.validation.evaluation import Evaluation
+from logitlab.core.message import NOTE, message, warn
+from logitlab.core.model import RECALIBRATED, Model, Sample, outcome_column
+from logitlab.core.regression import log_odds, sigmoid
+from logitlab.core.table import Table, anonymous, as_labels, as_list, text_of
+from logitlab.core.validation.evaluation import Evaluation, require_prevalence
 
 
-def recalibrate(model: Model, table: Table, slope: bool = False, event: Any = None) -> Model:
-    """A new model whose logit is a + b * the old logit, fitted to the table. Without `slope`, b is 1."""
-    evaluation = Evaluation.of(model, table, event).with_both_classes()
+@message("recalibrated", NOTE)
+def recalibrated(*, rows: int, intercept: float, slope: float | None, earlier_rows: int) -> str:
+    """`slope` is None where it was not fitted."""
+    origin = f"{earlier_rows:,} earlier rows" if earlier_rows else "a published equation"
+    return (
+        f"Recalibrated on {rows:,} further rows: new logit = {intercept:.4f} + {1 if slope is None else slope:.4f} × "
+        f"old logit. The predictors' effects come from {origin}."
+    )
+
+
+@message("prevalence", NOTE)
+def shifted_to_prevalence(*, before: float, after: float) -> str:
+    return (
+        f"Its risks were shifted from a sample in which {before:.1%} have the event to a population in which "
+        f"{100 * after:.3g}% do."
+    )
+
+
+def recalibrate(
+    model: Model,
+    table: Table = None,
+    slope: bool = False,
+    event: Any = None,
+    *,
+    non_event: Any = None,
+    prevalence: float | None = None,
+) -> Model:
+    """A new model whose logit is a + b * the old logit, fitted to the table. Without `slope`, b is 1.
+
+    With `prevalence`, the rows (the model's own, if there is no table) are a case-control sample of such a population.
+    """
+    require_prevalence(prevalence)
+    if table is None and (prevalence is None or slope):
+        raise InputError("Recalibrating needs a table, or for the intercept alone, the real prevalence.")
+    if table is not None:
+        event, non_event = (each if each is None else [*map(text_of, as_list(each))] for each in (event, non_event))
+        sample = Sample.of(model, table, event, non_event)
+        warn(sample.messages)
+        model = _fitted_to(model, table, sample, slope, event, non_event)
+    return model if prevalence is None else _shifted(model, prevalence)
+
+
+def _fitted_to(model: Model, table: Table, sample: Sample, slope: bool, event: Any, non_event: Any) -> Model:
+    evaluation = Evaluation.of_sample(model, table, sample).with_both_classes()
     a, b = evaluation.calibration_in_the_large, 1.0
     if slope:
         if evaluation.recalibration_intercept is None or evaluation.calibration_slope is None:
             raise InputError("The slope has no finite value in these rows. Recalibrate the intercept alone.")
         a, b = evaluation.recalibration_intercept, evaluation.calibration_slope
-    intercept = np.eye(len(model.weights))[0]
-    weights = a * intercept + b * model.weights
-    sample = Sample.of(model, table, event)
-    slopes = len(weights) - 1
-    objective = Objective(sample.X, sample.y, None, Scaling(np.zeros(slopes), np.ones(slopes)), copy=False)
-
-    covariance = None
-    if model.covariance is not None:
-        # The new rows settle the refitted directions; the old uncertainty remains in all the others.
-        refitted = np.array([intercept, model.weights] if slope else [intercept]).T
-        information = objective.derivatives(weights)[1] * objective.n
-        new = refitted @ np.linalg.pinv(refitted.T @ information @ refitted) @ refitted.T
-        remaining = b * (np.eye(len(weights)) - new @ information)
-        covariance = new + remaining @ model.covariance @ remaining.T
-        covariance = (covariance + covariance.T) / 2
-    note = (
-        f"Recalibrated on {evaluation.rows:,} further rows: new logit = {a:.4f} + {b:.4f} × old logit. "
-        f"The predictors' effects come from {model.rows_used:,} earlier rows."
-    )
-    if evaluation.refusals:
-        note += (
-            f" {sample.flow.eligible - sample.flow.used:,} rows were left out, some for values that cannot be scored."
-        )
+    weights = b * model.weights
+    weights[0] += a
+    after = replace(evaluation, logits=a + b * evaluation.logits)
     outcome = model.outcome
     if event is not None:
-        labels = as_labels(pick_columns(table, [outcome.name])[0], outcome.missing)[sample.used]
-        outcome = Outcome.of(outcome.name, labels, as_list(event), outcome.label, outcome.missing)
+        labels = as_labels(outcome_column(model, table), outcome.missing)[sample.rows.eligible]
+        outcome = outcome.developed_on(labels, event, non_event)[0]
+    note = recalibrated(
+        rows=after.rows, intercept=round(a, 6), slope=round(b, 6) if slope else None, earlier_rows=model.rows_used
+    )
+    earlier = (each for each in model.messages if each.code != "prevalence")
     return replace(
-        model,
+        _as_recalibrated(model, weights),
         outcome=outcome,
-        weights=weights,
-        covariance=covariance,
-        method="recalibrated",
-        log_likelihood=-objective.n * objective.cross_entropy(weights),
-        flow=sample.flow,
-        notes=(*model.notes, note),
-        title=model.title and f"{model.title} (recalibrated)",
+        covariance=_covariance(model, sample, sigmoid(after.logits), b, slope),
+        log_likelihood=-after.rows * after.log_loss,
+        flow=after.flow,
+        population_prevalence=None,
+        messages=(*earlier, *(anonymous(each) for each in sample.messages if each.is_warning), note),
+        performance=(),
         about="",
     )
+
+
+def _shifted(model: Model, prevalence: float) -> Model:
+    """Sampling by outcome changes the intercept and nothing else."""
+    if model.prevalence is None:
+        raise InputError("A published equation does not say what share of its rows had the event. Give it a table.")
+    weights = model.weights.copy()
+    weights[0] += log_odds(prevalence) - log_odds(model.prevalence)
+    note = shifted_to_prevalence(before=round(model.events / model.rows_used, 4), after=prevalence)
+    earlier = (each for each in model.messages if each.code != "prevalence")
+    return replace(_as_recalibrated(model, weights), population_prevalence=prevalence, messages=(*earlier, note))
+
+
+def _as_recalibrated(model: Model, weights: Array) -> Model:
+    title = model.title and f"{model.title.removesuffix(' (recalibrated)')} (recalibrated)"
+    return replace(
+        model,
+        weights=weights,
+        method=RECALIBRATED,
+        procedure=None,
+        pooling=None,
+        profile=None,
+        tuning=None,
+        title=title,
+    )
+
+
+def _covariance(model: Model, sample: Sample, risks: Array, b: float, slope: bool) -> Array | None:
+    """The new rows settle the refitted directions; the old uncertainty remains in all the others."""
+    if model.covariance is None:
+        return None
+    identity, matrix = np.eye(len(model.weights)), sample.matrix()
+    refitted = np.array([identity[0], model.weights] if slope else [identity[0]]).T
+    information = (matrix * (risks * (1 - risks))) @ matrix.T
+    new = refitted @ np.linalg.pinv(refitted.T @ information @ refitted) @ refitted.T
+    remaining = b * (identity - new @ information)
+    covariance = new + remaining @ model.covariance @ remaining.T
+    return (covariance + covariance.T) / 2

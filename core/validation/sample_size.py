@@ -3,8 +3,9 @@
 import math
 from typing import NamedTuple
 
-from logitlab.core.model.model import Model
-from logitlab.core.regression.logistic import null_loss
+from logitlab.core.errors import InputError
+from logitlab.core.model import Model
+from logitlab.core.regression import null_loss
 from logitlab.core.validation.evaluation import cox_snell
 
 SHRINKAGE = 0.9
@@ -26,7 +27,10 @@ class SampleSize(NamedTuple):
 
 def minimum_sample_size(model: Model) -> SampleSize | None:
     """None when the predictors explain no more than chance would, so that no size is enough."""
-    parameters, prevalence = len(model.kept) - 1, model.prevalence
+    if model.flow is None:
+        raise InputError("A published equation does not say what rows it was developed on.")
+    # Choosing among candidates spends them all.
+    parameters, prevalence = model.candidates or len(model.kept) - 1, model.events / model.rows_used
     gain = model.log_likelihood - model.null_log_likelihood
     if not 0 < parameters < 2 * gain:
         return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.core.table.summary import Distribution
+from logitlab.core.table import Distribution
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import EVENT_NAMES, panels
 from logitlab.report.drawing import BLUE, ORANGE, Axis, Bars, Line, Panel

@@ -10,8 +10,8 @@ from logitlab.report.drawing import Axis, Points, Rule
 
 
 def forest(effects: list[Effect]) -> Chart:
-    ratios, lower, upper = np.clip([effect[2:] for effect in effects], 1e-6, 1e6).T
-    titles = [f"{effect.predictor.title}\n{effect.change}" for effect in effects]
+    ratios, lower, upper = np.clip([effect[4:7] for effect in effects], 1e-6, 1e6).T
+    titles = [f"{effect.title}\n{effect.change}" for effect in effects]
     notes = [words.with_interval(each.odds_ratio, (each.lower, each.upper), 2) for each in effects]
     points = Points(ratios, range(len(effects)), symbol="square", x_interval=(lower, upper), notes=notes)
     y = Axis(labels=titles, notes=notes, notes_title="Odds ratio (95% CI)")

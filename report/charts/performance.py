@@ -17,7 +17,7 @@ def roc(result: Evaluation) -> Chart:
 
 
 def precision_recall(result: Evaluation) -> Chart:
-    recall, precision = thinned(*result.ranking.precision_recall())
+    recall, precision = thinned(*result.decisions.precision_recall())
     marks = [
         Line(np.r_[0, recall], np.r_[precision[0], precision], "This model", steps="before"),
         Line([0, 1], [result.observed] * 2, "Guessing", GREY, "dash"),
@@ -48,7 +48,7 @@ def calibration(result: Evaluation) -> Chart:
 
 def decision_curve(result: Evaluation, threshold: float) -> Chart:
     thresholds = np.linspace(0.005, min(0.99, max(0.25, 3 * result.observed, 1.2 * threshold)), 120)
-    model, everyone = result.ranking.net_benefit(thresholds)
+    model, everyone = result.decisions.net_benefit(thresholds)
     marks = [
         Line(thresholds, model, "Use the model"),
         Line(thresholds, everyone, "Treat all", ORANGE, "dash"),

@@ -72,8 +72,8 @@ def equation(model: Model) -> list[Block]:
             )
         else:
             knots = (
-                f"; knots t1 to t4 are {', '.join(f'{knot:.10g}' for knot in predictor.knots)}"
-                if predictor.knots
+                f"; knots t1 to t4 are {', '.join(f'{knot:.10g}' for knot in model.design.knots[predictor.name])}"
+                if model.design.knots.get(predictor.name, ())
                 else ""
             )
             lines.append(f"[{predictor.name}] is {predictor.axis_title}{knots}")
@@ -88,7 +88,7 @@ def effects(study: Study) -> list[Block]:
     if not ratios:
         return [Text("No predictor varies in these rows, so there are no effects to show.")]
     rows = [
-        (f"{each.predictor.title}, {each.change}", words.with_interval(each.odds_ratio, (each.lower, each.upper), 2))
+        (f"{each.title}, {each.change}", words.with_interval(each.odds_ratio, (each.lower, each.upper), 2))
         for each in ratios
     ]
     note = (
@@ -134,7 +134,11 @@ def profile_table(study: Study) -> list[Block]:
 
 
 def splines(model: Model) -> list[Numeric]:
-    return [predictor for predictor in model.predictors if isinstance(predictor, Numeric) and predictor.knots]
+    return [
+        predictor
+        for predictor in model.predictors
+        if isinstance(predictor, Numeric) and model.design.knots.get(predictor.name, ())
+    ]
 
 
 def curves(study: Study) -> list[Block]:

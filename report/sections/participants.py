@@ -1,8 +1,8 @@
 """The participant flow and the table of characteristics."""
 
+from logitlab.core.table import characteristics, grouped
 from logitlab.core.table.cohort import Cohort, Description, Flow
 from logitlab.core.table.filters import Filter
-from logitlab.core.table.summary import characteristics
 from logitlab.core.wording import listed
 from logitlab.report import words
 from logitlab.report.blocks import Block, Table, Text
@@ -32,13 +32,16 @@ def characteristics_table(cohort: Cohort, description: Description) -> list[Bloc
         f"{group} ({size:,})" for group, size in zip(("All", "Without the event", "With the event"), sizes, strict=True)
     ]
     rows = []
-    for row in characteristics(cohort):
-        title = title_of(row.column, description)
-        if row.level is None:
-            cells = ["{1} ({0} to {2})".format(*map(_trimmed, quartiles)) for quartiles in row.groups]
-        else:
-            title, cells = (f"{title}: {row.level}", [f"{count:,} ({share:.1%})" for count, share in row.groups])
-        rows.append([title, *cells])
+    for row in characteristics(grouped(cohort.columns, {"Without": ~cohort.y, "With": cohort.y})):
+        title, groups = title_of(row.column, description), [row.overall, *row.groups.values()]
+        if not row.levels:
+            rows.append([title, *("{1} ({0} to {2})".format(*map(_trimmed, each.quartiles)) for each in groups)])
+        for index, level in enumerate(row.levels):
+            cells = [
+                f"{each.counts[index]:,} ({each.counts[index] / each.known:.1%})" if each.counts else ""
+                for each in groups
+            ]
+            rows.append([f"{title}: {level}", *cells])
     return [
         Table(["Characteristic", *header], rows),
         Text(f"Median (quartiles), or count (share). The event is {cohort.outcome.statement}.", "note"),

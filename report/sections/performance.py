@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from logitlab.core import Model, minimum_sample_size
-from logitlab.core.ranking import Confusion
+from logitlab.core.validation import Confusion
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.core.validation.internal import Bootstrap
 from logitlab.report import words
@@ -86,7 +86,7 @@ def decisions(result: Evaluation, rows: str, threshold: float) -> list[Block]:
         [f"At {threshold:.0%}", rows],
         [(name, words.proportion(share, result.has_intervals)) for name, share in shares.items()],
     )
-    model, everyone = (float(benefit[0]) for benefit in result.ranking.net_benefit(np.array([threshold])))
+    model, everyone = (float(benefit[0]) for benefit in result.decisions.net_benefit(np.array([threshold])))
     verdict = "better than" if model > max(everyone, 0) else "no better than"
     text = (
         f"{rows}: acting on a risk of {threshold:.0%} or more finds {confusion.tp:,} of {result.events:,} "

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.core.table.checks import Finding
+from logitlab.core import Message
 from logitlab.core.wording import quoted
 from logitlab.report.blocks import Text
 from logitlab.report.escape import for_markdown
@@ -45,10 +45,10 @@ def others(dataset: Dataset) -> None:
     findings = cached(open_checks, dataset, project().recipe.applicable(), accepted)
     for finding in findings[:MOST_SHOWN]:
         _offer(
-            finding.message,
+            finding.text,
             [
                 *_remedies(finding),
-                ("It is fine as it is", partial(choose, "data.accepted", (*accepted, finding.message))),
+                ("It is fine as it is", partial(choose, "data.accepted", (*accepted, finding.text))),
             ],
         )
     if len(findings) > MOST_SHOWN:
@@ -64,16 +64,16 @@ def _offer(message: str, remedies: list[Remedy]) -> None:
             st.button(for_markdown(label), key=f"remedy_{hash((message, label))}", on_click=action, wrap=True)
 
 
-def _remedies(finding: Finding) -> list[Remedy]:
-    name, values = finding.column, finding.values
+def _remedies(finding: Message) -> list[Remedy]:
+    name, values = finding.arguments.get("column", ""), tuple(finding.arguments.get("values", ()))
     merge = f"Merge them as “{MERGED}”", partial(rename_levels, name, dict.fromkeys(values, MERGED))
     remedies: dict[str, list[Remedy]] = {
-        "drop": [_leave_out(name)],
-        "missing": [_as_missing(name, values)],
-        "merge": [*[merge] * (len(values) > 1), _as_missing(name, values)],
-        "distinct": [("Keep each row once", partial(choose, "data.distinct", True))],
+        **{code: [_leave_out(name)] for code in ("identifier", "mostly-empty", "giveaway", "collinear")},
+        "missing-code": [_as_missing(name, values)],
+        "rare-levels": [*[merge] * (len(values) > 1), _as_missing(name, values)],
+        "repeated-rows": [("Keep each row once", partial(choose, "data.distinct", True))],
     }
-    return remedies.get(finding.remedy, [])
+    return remedies.get(finding.code, [])
 
 
 def _leave_out(name: str) -> Remedy:

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from logitlab.core import InputError
+from logitlab.core.table import distribution
 from logitlab.core.table.cohort import Cohort
-from logitlab.core.table.summary import distribution
 from logitlab.report.blocks import Text
 from logitlab.report.charts.distributions import by_outcome
 from logitlab.report.sections.model import curves

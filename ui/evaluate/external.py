@@ -94,7 +94,7 @@ def _results(study: Study, external: External) -> None:
         show(performance.figures_table({EXTERNAL: external.result}))
     with right:
         show(cohort.flow_table(external.result.flow, study.recipe))
-    show(*(Text(f"Left out: {reason}.", "warning") for reason in external.result.refusals))
+    show(*(Text(each.text, each.severity) for each in external.result.messages))
     st.caption("The other tabs now show this file. If its risks are too high, low or extreme, recalibrate:")
     with st.container(horizontal=True):
         for label, how in (("Recalibrate the intercept", "intercept"), ("Recalibrate intercept and slope", "slope")):

@@ -19,7 +19,7 @@ from logitlab.ui.widgets import (
 
 def pick(study: Study) -> tuple[Lesson, list[str]]:
     model, term_titles = study.model, words.term_titles(study.model)
-    places = dict(model.places())
+    places = {each: model.design.columns[each.name] for each in model.predictors}
     titles = {
         place: predictor.axis_title if isinstance(predictor, Numeric) else term_titles[place]
         for predictor in measurements_first(model)

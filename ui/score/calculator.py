@@ -3,7 +3,6 @@
 import streamlit as st
 
 from logitlab.core import Model
-from logitlab.core.model.conversion import in_units
 from logitlab.ui import shell
 from logitlab.ui.score import batch, explain, patient, risk_card, share
 from logitlab.ui.score.form import Form
@@ -24,8 +23,8 @@ QUESTIONS = {
 def draw(original: Model) -> None:
     """A fragment, so that a changed value runs nothing else."""
     form = Form.of(original)
-    model = in_units(original, form.units) if form.units else original
-    scores = model.predict(form.values)
+    model = original.in_units(form.units) if form.units else original
+    scores = model.assess(form.values)
     risk_card.draw(model, scores)
     let_it_paint()
     inputs, answers = st.columns([1, 2], gap="large")

@@ -50,7 +50,11 @@ class Form:
         name, form = predictor.name, self.latest
 
         def converted(patient: dict[str, Any]) -> dict[str, Any]:
-            if any(remark.rows.any() for remark in screen(predictor, pick_columns(patient, [name])[0]).problems):
+            if any(
+                remark.rows.any()
+                for remark in screen(predictor, pick_columns(patient, [name])[0])[1]
+                if remark.kind != "outside"
+            ):
                 return patient
             return patient | {name: float(f"{patient[name] / predictor.conversions[unit]:.4g}")}
 

@@ -29,7 +29,7 @@ def _result(model: Model, scores: Scores) -> str:
     outcome = model.outcome.title if model.outcome.is_plain else model.outcome.statement
     sentence = (
         f"{words.in_a_hundred(risk).capitalize()} people like this have the outcome: {outcome}. "
-        f"In the cohort it was {words.in_a_hundred(model.prevalence)}."
+        f"In the cohort it was {words.in_a_hundred(model.prevalence or 0)}."
     )
     caution = scores.caution[0] and f"<p><b>⚠ {escape(scores.caution[0])}, so this risk is an extrapolation.</b></p>"
     return (

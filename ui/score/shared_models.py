@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 from logitlab.core import InputError, Model
-from logitlab.core.model import link
 from logitlab.data import bundled_model_files
 
 CURRENT, FILE, RECALIBRATED = "current", "file", "recalibrated"
@@ -20,13 +19,13 @@ def bundled() -> dict[str, Model | str]:
 def from_link(code: str) -> Model | str:
     """The model, or why the link cannot be read."""
     try:
-        return link.decode(code)
+        return Model.from_link(code)
     except InputError as problem:
         return str(problem)
 
 
 def link_query(model: Model, patient: dict[str, Any] | None) -> dict[str, str]:
-    query = {"model": link.encode(model)}
+    query = {"model": model.to_link()}
     if patient is not None:
         query["patient"] = json.dumps(
             [patient[predictor.name] for predictor in model.predictors], separators=(",", ":")

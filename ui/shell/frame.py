@@ -3,7 +3,6 @@
 import streamlit as st
 
 from logitlab.core import Model
-from logitlab.core.model.fitting import PENALTY_NOTE
 from logitlab.core.regression.history import History
 from logitlab.core.wording import listed
 from logitlab.report.blocks import Text
@@ -64,9 +63,7 @@ def study() -> Study:
 
 
 def notes(model: Model) -> None:
-    show(
-        *(Text(note, "note" if note.startswith((PENALTY_NOTE, "Recalibrated")) else "warning") for note in model.notes)
-    )
+    show(*(Text(each.text, each.severity) for each in model.messages))
 
 
 def flag(study: Study) -> None:
@@ -75,8 +72,10 @@ def flag(study: Study) -> None:
     with st.container():
         notes(study.model)
         checks = visit.cached(open_checks, visit.dataset(), project.recipe.applicable(), project.data.accepted)
-        if doubts := [each for each in checks if each.remedy]:
-            about = listed([f"“{each.column}”" if each.column else "repeated rows" for each in doubts])
+        if doubts := [each for each in checks if each not in study.model.messages]:
+            about = listed(
+                [f"“{each.arguments['column']}”" if "column" in each.arguments else "the rows" for each in doubts]
+            )
             show(Text(f"This model may mislead: the Data page has open checks on {about}.", "warning"))
         if not study.model.converged:
             with st.container(horizontal=True, vertical_alignment="center"):

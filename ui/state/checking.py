@@ -1,18 +1,14 @@
 """The data checks on a dataset, which stay open until they are put right or accepted."""
 
-from contextlib import suppress
-from dataclasses import fields
-
-from logitlab.core import InputError, Recipe
-from logitlab.core.table.checks import Finding, cohort_findings, column_findings
-from logitlab.core.table.cohort import Cohort, Description, select
+from logitlab.core import InputError, Message, Recipe, data_checks
+from logitlab.core.table.cohort import Cohort, select
 from logitlab.core.table.columns import as_numbers
 from logitlab.ui.state.datasets import Dataset
 
 
 def cohort_of(dataset: Dataset, recipe: Recipe) -> Cohort:
     refuse_stray_texts(dataset, recipe)
-    return select(dataset.table, _description(recipe))
+    return select(dataset.table, recipe, complete=not recipe.imputations)
 
 
 def refuse_stray_texts(dataset: Dataset, recipe: Recipe) -> None:
@@ -30,14 +26,11 @@ def stray_texts(dataset: Dataset, recipe: Recipe) -> dict[str, tuple[str, ...]]:
     return {name: tuple(texts.counts()) for name, texts in strays.items() if texts is not None}
 
 
-def open_checks(dataset: Dataset, recipe: Recipe, accepted: tuple[str, ...]) -> list[Finding]:
+def open_checks(dataset: Dataset, recipe: Recipe, accepted: tuple[str, ...]) -> list[Message]:
     if dataset.source.is_simulated:
         return []
-    findings = column_findings(dataset.facts, _description(recipe))
-    with suppress(InputError):  # those found so far may be why there is no cohort
-        findings += cohort_findings(dataset.table, cohort_of(dataset, recipe))
-    return [finding for finding in findings if finding.message not in accepted]
-
-
-def _description(recipe: Recipe) -> Description:
-    return Description(**{each.name: getattr(recipe, each.name) for each in fields(Description)})
+    return [
+        each
+        for each in data_checks(dataset.table, recipe, dataset.facts)
+        if each.is_warning and each.text not in accepted
+    ]

@@ -29,7 +29,7 @@ def judged_on(study: Study) -> tuple[str, Evaluation]:
 
 def headline(study: Study) -> None:
     model, (rows, result) = study.model, judged_on(study)
-    accuracy, baseline = result.confusion().accuracy.value or 0.0, result.majority_accuracy(model.prevalence)
+    accuracy, baseline = result.confusion().accuracy.value or 0.0, result.majority_accuracy(model.prevalence or 0)
     state = "Converged" if model.converged else "Not converged"
     detail = (
         f"On the {result.rows:,} {rows.lower()} it is right for {accuracy:.1%}, against {baseline:.1%} for "
@@ -66,9 +66,9 @@ def headline(study: Study) -> None:
 def boundary(study: Study) -> None:
     model, sample = study.model, study.sample
     rows = cached(representative_rows, sample.y, PEOPLE_DRAWN)
-    values = {predictor.name: column[rows] for predictor, column in zip(model.predictors, sample.values, strict=True)}
+    values = {name: column[rows] for name, column in sample.values.items()}
     if len(model.predictors) == 1:
-        show(risk.with_crowd(model, model.predictors[0], sample.values[0][rows], sample.y[rows]))
+        show(risk.with_crowd(model, model.predictors[0], values[model.predictors[0].name], sample.y[rows]))
         return
     across, up = predictor_pair(model, "boundary")
     show(risk.risk_map(model, model.typical, across, up, 0.5, (values[across.name], values[up.name], sample.y[rows])))

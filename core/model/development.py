@@ -1,0 +1,192 @@
+"""The rows that a model is developed on, coded once, so that any sample of them can be fitted again."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.errors import InputError
+from logitlab.core.message import Message, message
+from logitlab.core.model.bounds import bounds_of
+from logitlab.core.model.contents import Contents
+from logitlab.core.model.design import Design
+from logitlab.core.model.predictors import MISSING, Category, Date, Named, Numeric, Predictor
+from logitlab.core.model.procedure import Procedure
+from logitlab.core.model.splines import spline_knots
+from logitlab.core.regression import cross_entropy
+from logitlab.core.table import (
+    DATE,
+    Cohort,
+    Column,
+    Labels,
+    Spread,
+    Table,
+    is_missing,
+    key_of,
+    odd_values,
+    roles_in,
+    select,
+    text_of,
+)
+from logitlab.core.wording import plural, quoted
+
+MOST_VALUES_NAMED = 8
+
+
+@message("not-positive")
+def not_positive(*, column: str, values: list[str], rows: int, first_row: int) -> str:
+    return (
+        f"“{column}” is zero or negative in {plural(rows, 'row')}, which has no log: the first is row {first_row} "
+        f"(counting from 0), and the values include {quoted(values)}. Treat them as missing, use a spline, or derive "
+        "a column with a constant added."
+    )
+
+
+@message("one-level")
+def one_level(*, column: str) -> str:
+    return f"“{column}” is constant, so it was dropped."
+
+
+@message("alike-levels")
+def alike_levels(*, column: str, values: list[str]) -> str:
+    return f"“{column}” has levels that are spelt alike but were fitted apart: {quoted(values)}."
+
+
+@dataclass(frozen=True, eq=False)
+class Development:
+    procedure: Procedure
+    cohort: Cohort  # all the rows, even where the fields below are a sample of them
+    design: Design  # of every candidate
+    sources: tuple[Predictor, ...]
+    findings: list[Message]
+    values: dict[str, Array]  # NaN or MISSING where they are yet to be imputed
+    y: Array
+    patients: Array | None  # equal for rows of one patient: a cluster, or the copies in a resample
+
+    @classmethod
+    def of(cls, table: Table, procedure: Procedure, design: Design | None = None) -> "Development":
+        """`design` is that of a model already fitted to these rows, whose levels and knots are to stay."""
+        procedure.check()
+        cohort = select(table, procedure, complete=not procedure.imputations)
+        known = {each.name: each for each in design.predictors} if design else {}
+        described, values, findings = {}, {}, list(cohort.rows.messages)
+        for name, column in (cohort.columns | cohort.sources).items():
+            if procedure.imputations and is_missing(column).all():
+                raise InputError(f"“{name}” has no value in any row, so there is nothing to impute it from.")
+            spread = None if isinstance(column, Labels) else Spread.of(column)
+            described[name] = known.get(name) or _describe(name, column, spread, procedure)
+            values[name] = _coded(described[name], column)
+            findings += odd_values(name, column, cohort.rows.used, spread)
+            findings += _about_levels(described[name])
+        for name in procedure.logs:
+            _require_positive(name, cohort)
+        design = design or _design([described[name] for name in procedure.predictors], values, procedure)
+        sources = tuple(described[name] for name in cohort.sources)
+        return cls(procedure, cohort, design, sources, findings, values, cohort.y, cohort.clusters)
+
+    @classmethod
+    def behind(cls, model: Contents, table: Table) -> "Development":
+        """For the methods that refit a model, which mean nothing on other rows."""
+        if model.procedure is None or model.flow is None:
+            raise InputError(f"A {model.origin} model cannot be refitted. Evaluate it on further data instead.")
+        if not model.converged:
+            raise InputError("The model has not converged. Fit it to convergence first.")
+        development = cls.of(table, model.procedure, None if model.candidates else model.design)
+        ours, theirs = model.flow, development.cohort.flow
+        needed = "This needs the rows that the model was fitted on"
+        if (ours.used, ours.events) != (theirs.used, theirs.events):
+            raise InputError(
+                f"{needed}: {ours.used:,} with {ours.events:,} events. "
+                f"This table has {theirs.used:,} with {theirs.events:,}."
+            )
+        if development.is_complete.all():
+            fit = development.log_likelihood(model.design, model.weights)
+            is_same = math.isclose(fit, model.log_likelihood, rel_tol=1e-6, abs_tol=1e-6)
+        else:
+            is_same = ours.missing == theirs.missing  # the fit to imputed rows cannot be had without imputing again
+        if not is_same:
+            raise InputError(f"{needed}. This table's values are different.")
+        return development
+
+    @property
+    def inputs(self) -> list[Predictor]:
+        known = {each.name: each for each in (*self.sources, *self.design.predictors)}
+        return [known[name] for name in self.procedure.inputs]
+
+    def gaps(self, predictor: Predictor) -> Array:
+        values = self.values[predictor.name]
+        return values == MISSING if isinstance(predictor, Category) else np.isnan(values)
+
+    @property
+    def is_complete(self) -> Array:
+        return ~np.logical_or.reduce([self.gaps(each) for each in self.inputs])
+
+    def X(self, design: Design) -> Array:
+        """(rows, columns), without the intercept, of rows that are all complete."""
+        return design.matrix(self.values, len(self.y))[1:].T
+
+    def log_likelihood(self, design: Design, weights: Array) -> float:
+        return -len(self.y) * cross_entropy(design.logits(weights, self.values, len(self.y)), self.y)
+
+    def take(self, rows: Array) -> "Development":
+        """`rows` are indices, and may repeat."""
+        values = {name: column[rows] for name, column in self.values.items()}
+        return replace(
+            self, values=values, y=self.y[rows], patients=rows if self.patients is None else self.patients[rows]
+        )
+
+
+def _describe(name: str, column: Column, spread: Spread | None, procedure: Procedure) -> Predictor:
+    label, missing = procedure.labels.get(name, ""), procedure.missing.get(name, ())
+    if isinstance(column, Labels):
+        return Category.of(
+            Named(name, label, missing), column, procedure.categories.get(name), procedure.rename.get(name, {})
+        )
+    assert spread is not None
+    if procedure.formulas and roles_in(procedure.formulas).get(name) == DATE:
+        return Date(name, label, missing, "", *bounds_of(spread), order=procedure.dates.get(name, ""))
+    return Numeric(name, label, missing, procedure.units.get(name, ""), *bounds_of(spread))
+
+
+def _coded(predictor: Predictor, column: Column) -> Array:
+    if isinstance(predictor, Category) and isinstance(column, Labels):
+        return predictor.indices(Labels(column.codes, column.levels, is_renamed=True))
+    if isinstance(predictor, Category) or isinstance(column, Labels):
+        raise InputError(
+            f"This needs the rows that the model was fitted on. This table's “{predictor.name}” is different."
+        )
+    # What rounding error alone varies would otherwise be fitted.
+    return np.where(np.isnan(column), np.nan, predictor.low) if predictor.low == predictor.high else column
+
+
+def _design(predictors: list[Predictor], values: dict[str, Array], procedure: Procedure) -> Design:
+    """Knots come from the values that are known, so they are the same in every imputation."""
+    knots = {}
+    for each in predictors:
+        if each.name in procedure.splines:
+            if isinstance(each, Category):
+                raise InputError(f"“{each.name}” is a category, so it cannot be a spline.")
+            known = values[each.name][~np.isnan(values[each.name])]
+            scale = np.log(known) if each.name in procedure.logs else known
+            knots[each.name] = spline_knots(each.name, scale, procedure.splines[each.name])
+    return Design.of(predictors, procedure.logs, knots, procedure.interactions)
+
+
+def _require_positive(name: str, cohort: Cohort) -> None:
+    column = cohort.columns[name]
+    if not isinstance(column, Labels) and (is_wrong := column <= 0).any():
+        rows = np.flatnonzero(cohort.rows.used)[is_wrong]
+        values = [text_of(value) for value in np.unique(column[is_wrong])[-MOST_VALUES_NAMED:].tolist()]
+        raise InputError(not_positive(column=name, values=values, rows=len(rows), first_row=int(rows[0])))
+
+
+def _about_levels(predictor: Predictor) -> Iterator[Message]:
+    """Levels spelt alike are not merged, because genotypes such as AA and Aa differ in case alone."""
+    if isinstance(predictor, Category):
+        keys = [key_of(level) for level in predictor.levels]
+        if len(keys) == 1:
+            yield one_level(column=predictor.name)
+        if twins := [level for level, key in zip(predictor.levels, keys, strict=True) if keys.count(key) > 1]:
+            yield alike_levels(column=predictor.name, values=twins)

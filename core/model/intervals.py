@@ -1,0 +1,55 @@
+"""Intervals and tests from what a model holds. An interval and its p-value always come from one method."""
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.display import Columns
+from logitlab.core.distributions import ChiSquare, t95, two_sided_p
+from logitlab.core.model.contents import Contents
+from logitlab.core.model.scores import standard_errors
+
+# How a model's intervals and tests are made.
+WALD, PROFILE, CLUSTERED, POOLED = "wald", "profile", "clustered", "pooled"
+
+
+def uncertainty_of(model: Contents) -> str | None:
+    if model.covariance is None:
+        return None
+    if model.pooling:
+        return POOLED
+    if model.procedure and model.procedure.cluster:
+        return CLUSTERED
+    return PROFILE if model.method == "firth" else WALD
+
+
+def intervals(model: Contents, contrasts: Array) -> Columns:
+    """For weights . c, where c is each row of `contrasts`."""
+    estimate, se = contrasts @ model.weights, standard_errors(model, contrasts.T)
+    if uncertainty_of(model) == PROFILE:
+        # Wald's interval can hold zero where the penalised test is decisive, so it never stands in.
+        found = [model.profile.find(each) if model.profile else (np.nan,) * 3 for each in contrasts]
+        lower, upper, p = np.array(found).reshape(-1, 3).T
+        return Columns(estimate=estimate, se=se, p=p, lower=lower, upper=upper)
+    df, pooled = np.full(len(contrasts), np.inf), {}
+    if model.pooling and model.covariance is not None:
+        shares = model.pooling.shares(contrasts, model.covariance)
+        df = model.pooling.degrees_of_freedom(shares)
+        pooled = {"df": df, "missing_information": model.pooling.missing_information(shares)}
+    with np.errstate(divide="ignore", invalid="ignore"):
+        p = np.array(list(map(two_sided_p, (estimate / se).tolist(), df.tolist())))
+    half_width = se * np.array(list(map(t95, df.tolist())))
+    return Columns(estimate=estimate, se=se, p=p, lower=estimate - half_width, upper=estimate + half_width, **pooled)
+
+
+def wald_test(model: Contents, columns: list[int]) -> ChiSquare:
+    """That these weights are all zero, where rows are clustered or imputed and so there is no likelihood to compare."""
+    assert model.covariance is not None
+    if not columns:
+        return ChiSquare(0.0, 0, 1.0)
+    if model.pooling:
+        return model.pooling.test(model.weights, model.covariance, columns)
+    se = np.sqrt(model.covariance.diagonal()[columns])
+    correlation, z = model.covariance[np.ix_(columns, columns)] / se / se[:, None], model.weights[columns] / se
+    if np.linalg.matrix_rank(correlation) < len(columns):
+        return ChiSquare(np.nan, len(columns), np.nan)  # fewer clusters than terms
+    return ChiSquare.test(float(z @ np.linalg.solve(correlation, z)), len(columns))

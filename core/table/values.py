@@ -1,0 +1,136 @@
+"""A table's columns as a description says to read them: numbers, labels, dates, and those derived from them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.errors import InputError
+from logitlab.core.message import message
+from logitlab.core.table.columns import (
+    Column,
+    Labels,
+    Table,
+    as_labels,
+    as_numbers,
+    first_stray,
+    is_missing,
+    pick_columns,
+    require_present,
+)
+from logitlab.core.table.dates import as_days
+from logitlab.core.table.description import Description, needed_formulas, raw_columns
+from logitlab.core.table.formulas import DATE, NUMBER, TEXT, Formula
+from logitlab.core.table.texts import matches
+from logitlab.core.wording import plural
+
+# A column with this many different numbers is a measurement, however much of it is text such as "<5".
+MANY_NUMBERS = 10
+MOST_STRAYS_LISTED = 200
+
+
+@message("stray-text")
+def stray_text(*, column: str, values: list[str], first: str) -> str:
+    """`values` is empty where there are too many to treat one by one."""
+    return (
+        f"“{column}” mixes numbers and text: {first}. Correct the text, treat it as missing, or make the column a "
+        "category."
+    )
+
+
+@message("no-value")
+def no_value(*, column: str, rows: int, first_row: int) -> str:
+    return (
+        f"The formula for “{column}” has no finite value in {plural(rows, 'row')}, the first being row {first_row} "
+        "(counting from 0). It may divide by zero, or take the log or root of a value that is not positive."
+    )
+
+
+def read_columns(table: Table, names: Iterable[str], description: Description) -> dict[str, Column]:
+    """These columns, and any that they are derived from."""
+    names = list(names)
+    formulas = needed_formulas(names, description.derive)
+    roles = roles_in(formulas)
+    raw = raw_columns(names, formulas)
+    columns = {
+        name: _typed(name, column, description, roles.get(name))
+        for name, column in zip(raw, pick_columns(table, raw), strict=True)
+    }
+    for formula in formulas.values():
+        for name, text in formula.compared_texts():
+            require_present(name, [text], columns[name].levels)  # type: ignore[union-attr]
+    columns = with_derived(columns, formulas)
+    for name in formulas:
+        columns[name] = _typed(name, columns[name], description, None)
+    return columns
+
+
+def roles_in(formulas: Mapping[str, Formula]) -> dict[str, str]:
+    """Whether the formulas read each column as a number, a date or text."""
+    roles = dict.fromkeys(formulas, NUMBER)
+    for formula in formulas.values():
+        for name, role in formula.columns.items():
+            if roles.setdefault(name, role) != role:
+                raise InputError(f"“{name}” is used both as a {role} and as a {roles[name]}.")
+    return {name: role for name, role in roles.items() if name not in formulas}
+
+
+def with_derived(columns: Mapping[str, Column], formulas: Mapping[str, Formula]) -> dict[str, Column]:
+    columns = dict(columns)
+    for name, formula in formulas.items():
+        columns[name] = formula.values(columns)
+    return columns
+
+
+def require_derivable(columns: Mapping[str, Column], description: Description, rows: Array) -> None:
+    """A row whose formula fails is not one with a missing value, so it is not dropped like one."""
+    for name, formula in description.formulas.items():
+        if name in columns and name not in description.missing:
+            fails = rows & is_missing(columns[name])
+            for used in formula.columns:
+                fails &= ~is_missing(columns[used])
+            if fails.any():
+                raise InputError(no_value(column=name, rows=int(fails.sum()), first_row=int(fails.argmax())))
+
+
+def renamed(labels: Labels, names: Mapping[str, str]) -> Labels:
+    if not names or labels.is_renamed:
+        return labels
+    return labels.relabelled({level: names[value] for value, level in _exact_last(names, labels.levels)})
+
+
+def _exact_last(values: Iterable[str], levels: tuple[str, ...]) -> list[tuple[str, str]]:
+    return sorted(matches(values, levels).items(), key=lambda pair: pair[0] == pair[1])
+
+
+def _typed(name: str, column: Any, description: Description, role: str | None) -> Column:
+    """Text among numbers is refused, since either reading of it could be wrong."""
+    codes = description.missing.get(name, ())
+    dtype = getattr(column, "dtype", None)
+    is_category = name in description.categories or name in description.rename
+    if role in (NUMBER, DATE) and is_category:
+        raise InputError(f'“{name}” is a category, so a formula can only compare it with text, as in {name} == "1".')
+    if role == DATE:
+        days, strays = as_days(name, column, codes, description.dates.get(name, ""))
+        if strays is not None:
+            raise InputError(f"“{name}” must hold dates with four-digit years, but {first_stray(strays)}.")
+        return days
+    if getattr(dtype, "kind", "O") in "Mm":
+        raise InputError(f"“{name}” holds dates or times. Derive a number from it, such as years(birth, visit).")
+    if is_category or role == TEXT or (hasattr(dtype, "categories") and not role):
+        return renamed(as_labels(column, codes), description.rename.get(name, {}))
+    if role and getattr(dtype, "kind", "O") == "b":
+        column = np.asarray(column, dtype=float)
+    values, strays = as_numbers(column, codes)
+    if strays is None:
+        if (infinite := np.isinf(values)).any():
+            raise InputError(f"Column “{name}” has infinity in row {infinite.argmax()}, counting from 0.")
+        return values
+    numbers = values[~np.isnan(values)]
+    if not role and np.count_nonzero(strays.codes >= 0) > len(numbers) and len(np.unique(numbers)) < MANY_NUMBERS:
+        return as_labels(column, codes)
+    texts = list(strays.counts())
+    raise InputError(
+        stray_text(column=name, values=texts if len(texts) <= MOST_STRAYS_LISTED else [], first=first_stray(strays))
+    )

@@ -1,0 +1,129 @@
+"""Acting on a risk: what is found and missed at a threshold, and what that is worth."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.distributions import Z95, Interval, Proportion
+from logitlab.core.ranking import Ranking
+from logitlab.core.regression import log_odds, sigmoid
+
+
+class Share(NamedTuple):
+    value: float | None
+    interval: Interval
+
+
+class Confusion(NamedTuple):
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    @property
+    def accuracy(self) -> Proportion:
+        return Proportion(self.tp + self.tn, self.tp + self.fp + self.fn + self.tn)
+
+    @property
+    def sensitivity(self) -> Proportion:
+        return Proportion(self.tp, self.tp + self.fn)
+
+    @property
+    def specificity(self) -> Proportion:
+        return Proportion(self.tn, self.tn + self.fp)
+
+    @property
+    def positive_predictive_value(self) -> Proportion | Share:
+        return Proportion(self.tp, self.tp + self.fp)
+
+    @property
+    def negative_predictive_value(self) -> Proportion | Share:
+        return Proportion(self.tn, self.tn + self.fn)
+
+
+class CaseControlConfusion(Confusion):
+    """Its counts are the sample's, and its predictive values follow the real prevalence."""
+
+    prevalence: float
+
+    @property
+    def positive_predictive_value(self) -> Share:
+        return _by_bayes(self.prevalence, self.sensitivity, Proportion(self.fp, self.tn + self.fp))
+
+    @property
+    def negative_predictive_value(self) -> Share:
+        return _by_bayes(1 - self.prevalence, self.specificity, Proportion(self.fn, self.tp + self.fn))
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """A risk equal to the threshold counts as positive."""
+
+    ranking: Ranking  # of logits
+    prevalence: float | None
+
+    def confusion(self, threshold: float) -> Confusion:
+        ranking, rank = self.ranking, self._ranks(threshold)
+        tp, fp = int(ranking.tp[rank]), int(ranking.fp[rank])
+        counts = tp, fp, ranking.events - tp, ranking.others - fp
+        if self.prevalence is None:
+            return Confusion(*counts)
+        confusion = CaseControlConfusion(*counts)
+        confusion.prevalence = self.prevalence
+        return confusion
+
+    def net_benefit(self, thresholds: Array) -> tuple[Array, Array]:
+        """Of acting on the model, and of treating everyone: true positives less weighted false ones, per person."""
+        (found, alarms), ranks, odds = self._per_person, self._ranks(thresholds), thresholds / (1 - thresholds)
+        return found[ranks] - alarms[ranks] * odds, found[-1] - alarms[-1] * odds
+
+    def precision_recall(self) -> tuple[Array, Array]:
+        """Recall and precision at every distinct risk."""
+        found, alarms = self._per_person
+        return found[1:] / found[-1], found[1:] / (found[1:] + alarms[1:])
+
+    @cached_property
+    def average_precision(self) -> float:
+        recall, precision = self.precision_recall()
+        return float(np.diff(recall, prepend=0.0) @ precision)
+
+    @property
+    def youden_threshold(self) -> float:
+        """The one with the greatest sensitivity plus specificity: a short number, and no patient's own risk."""
+        false_positives, sensitivities = self.ranking.roc()
+        best = int((sensitivities - false_positives)[1:].argmax())
+        risks = -self._negated_risks
+        upper, lower = float(risks[best]), float(risks[best + 1]) if best + 1 < len(risks) else 0.0
+        short = (float(f"{(lower + upper) / 2:.{digits}g}") for digits in range(2, 18))
+        return next((each for each in short if lower < each <= upper), upper)
+
+    @property
+    def _per_person(self) -> tuple[Array, Array]:
+        """True and false positives at each rank, as shares of the population."""
+        ranking = self.ranking
+        share = self.prevalence or ranking.events / (ranking.events + ranking.others)
+        return ranking.tp * (share / max(ranking.events, 1)), ranking.fp * ((1 - share) / max(ranking.others, 1))
+
+    def _ranks(self, thresholds: float | Array) -> Array:
+        return np.searchsorted(self._negated_risks, -np.asarray(thresholds), side="right")
+
+    @cached_property
+    def _negated_risks(self) -> Array:
+        return -sigmoid(self.ranking.scores)
+
+
+def _by_bayes(before: float, if_so: Proportion, if_not: Proportion) -> Share:
+    """The chance after a result, from the chance before it and how often the result is seen either way."""
+    if not (if_so.hits or if_not.hits) or not (if_so.total and if_not.total):
+        return Share(None, (0.0, 1.0))
+    so, otherwise = before * if_so.hits / if_so.total, (1 - before) * if_not.hits / if_not.total
+    # The interval is that of the likelihood ratio. Half a row is added where a count is zero.
+    added = 0.0 if if_so.hits and if_not.hits else 0.5
+    (a, m), (b, n) = ((each.hits + added, each.total + 2 * added) for each in (if_so, if_not))
+    middle, half_width = log_odds(before) + math.log(a / m / (b / n)), Z95 * math.sqrt(1 / a - 1 / m + 1 / b - 1 / n)
+    value, (lower, upper) = so / (so + otherwise), sigmoid([middle - half_width, middle + half_width]).tolist()
+    return Share(value, (min(lower, value), max(upper, value)))
