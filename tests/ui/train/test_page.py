@@ -29,7 +29,7 @@ def test_the_tutorial_shows_the_published_figures():
 def test_default_settings_converge(query):
     model = study_of(start("train", **query)).model
     assert model.converged
-    assert model.solver == ("newton" if query.get("data") == "NHANES" else "batch")
+    assert model.procedure.settings.solver == ("newton" if query.get("data") == "NHANES" else "batch")
 
 
 def test_a_diverging_run_points_at_the_learning_rate():
