@@ -81,7 +81,16 @@ def _ambiguous_mark(column: Clues, file_proofs: Counter[str], options: ReadOptio
     other = OTHER_MARK[written]
     is_usual = written == ("," if options.separator == ";" else ".")
     own, values = column.proofs, {written: text.replace(",", "."), other: text.replace(written, "")}
+    undecided = FileError(
+        f'In column "{column.name}", row {row}, "{text}" could mean {values[written]} or {values[other]}. '
+        "Choose the decimal mark: point or comma.",
+        "decimal",
+    )
 
+    # Tabs and workbooks come with no convention that could outweigh the other columns.
+    is_contested = options.separator not in (",", ";") and not own and file_proofs[other] > file_proofs[written]
+    if is_usual and is_contested:
+        raise undecided
     if is_usual:
         # It takes more than a slip of the finger to overturn the convention.
         mark = other if own[other] > max(1, own[written]) else written
@@ -98,11 +107,7 @@ def _ambiguous_mark(column: Clues, file_proofs: Counter[str], options: ReadOptio
     elif file_proofs[written] and options.separator != ",":
         mark, is_sure = written, False
     else:
-        raise FileError(
-            f'In column "{column.name}", row {row}, "{text}" could mean {values[written]} or {values[other]}. '
-            "Choose the decimal mark: point or comma.",
-            "decimal",
-        )
+        raise undecided
     reading = f'In "{column.name}", row {row:,}, "{text}" is read as {values[mark]}'
     if not is_sure:
         action = f"Use a decimal {MARK_NAMES[OTHER_MARK[mark]]}"

@@ -8,7 +8,7 @@ from logitlab.data.reader.grid import Grid
 from logitlab.data.reader.log import Log, named_rows
 from logitlab.data.reader.numerals import is_number
 from logitlab.data.reader.options import ReadOptions
-from logitlab.data.reader.patterns import Pattern, Row, is_vouched_for, patterns_of
+from logitlab.data.reader.patterns import Pattern, Row, is_vouched_for, over_numbers, patterns_of
 from logitlab.data.reader.summaries import Summaries
 
 WORD = re.compile(r"\w[\w.'’/-]*")
@@ -77,27 +77,38 @@ class Tail:
         """Whether a row has a label or code like the others', or starts with a value and is no row of bare sums."""
         row = self.rows[index]
         label = next(filter(None, row))
+        if self.is_legend(index, patterns):
+            return False
         if is_vouched_for(row, patterns) or label in self.missing:
             return True
         return is_number(label) and bool(row[0]) and not (_has_blank(row, patterns) and _odd_numbers(row, patterns) > 1)
+
+    def is_legend(self, index: int, patterns: list[Pattern]) -> bool:
+        """Whether a row is like "1, dead": somewhere below a gap, half empty, and with a word over numbers."""
+        row, first = self.rows[index], max(index - FOOTER_ROWS, 0)
+        follows_gap = self.numbers[index] - self.numbers[first] > index - first
+        words = [cell for cell in over_numbers(row, patterns) if WORD.match(cell) and not any(map(str.isdigit, cell))]
+        return follows_gap and 2 * row.count("") >= len(row) and any(word not in self.missing for word in words)
 
     def judge(self, index: int, start: int, patterns: list[Pattern]) -> Verdict:
         """Judge a row against those above `start`. One sign raises a doubt, and it takes two to leave a row out."""
         if self.is_plain_patient(index, patterns):
             return Verdict.PATIENT
         row = self.rows[index]
-        odd_words = [cell for cell, pattern in zip(row, patterns, strict=True) if pattern.is_odd_word(cell)]
-        label = next(filter(None, row))
-        is_odd = label in odd_words
+        label, pattern = next((cell, pattern) for cell, pattern in zip(row, patterns, strict=True) if cell)
+        is_odd = pattern.is_odd_word(label)
         set_apart = self.numbers[start] - self.numbers[start - 1] > max(self._usual_step(start), 1)
+        if set_apart and self.is_legend(index, patterns):
+            return Verdict.FOOTER
+        if is_vouched_for(row, patterns):
+            return Verdict.PATIENT
         if not self.has_numbers(index):
             is_prose = not WORD.fullmatch(label)
             return _verdict(is_odd + set_apart + (is_odd and (is_prose or self.is_short[index])))
         evidence = self.summaries.evidence(row, len(self.rows) - start)
-        if is_number(label):  # totals without a label, or a line of a legend
-            if (evidence or 0) > 2 and _has_blank(row, patterns):
-                return Verdict.FOOTER
-            return Verdict.UNREMARKABLE if odd_words and not row[0] else Verdict.PATIENT
+        if is_number(label):  # totals without a label
+            is_total = (evidence or 0) + (not row[0]) > 2 and _has_blank(row, patterns)
+            return Verdict.FOOTER if is_total else Verdict.PATIENT
         if not is_odd:
             return Verdict.PATIENT if evidence is None else _verdict(evidence + set_apart)
         breaks = _has_blank(row, patterns) + _odd_numbers(row, patterns)

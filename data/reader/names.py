@@ -46,7 +46,7 @@ def holds_units(head: Head, log: Log) -> bool:
     words = head.words(measured)
     describes = len(set(words)) == len(measured) >= 3
     completes = any(cell in words and not name for name, cell in zip(header, row, strict=True))
-    if head.names_units(row) or describes or completes:
+    if any(map(is_unit, words)) or head.names_units(row) or describes or completes:
         return True
     if words:
         text = f"Row {head.row_numbers[1]:,} has words where the others have numbers, but is kept as a patient."
@@ -70,10 +70,11 @@ def join_split_names(header: Row, below: Row) -> tuple[Row, Row]:
 def units_and_labels(cells: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:
     """Sort the cells under the names into units and descriptions. Codes, such as 1=yes, are neither."""
     units, labels = {}, {}
+    describes = 2 * sum(" " in cell and not is_unit(cell) for cell in cells.values()) > len(cells)
     for name, cell in cells.items():
         if not is_unit(cell) and re.search("=|^0/1$|^[-:+]+$", cell):
             continue
-        if is_unit(cell) or " " not in cell:
+        if is_unit(cell) or not (describes or " " in cell):
             units[name] = unbracketed(cell)
         else:
             labels[name] = cell

@@ -57,7 +57,10 @@ class Pattern:
             return True
         kinds, usual = _character_kinds(cell), self.character_kinds
         is_long = len(cell) > 2 * max(map(len, self.cells)) + 5
-        return is_long or not frozenset.intersection(*usual) - {" "} <= kinds <= frozenset.union(*usual)
+        required, allowed = frozenset.intersection(*usual) - {" "}, frozenset.union(*usual)
+        if "9" not in allowed:
+            allowed |= {" "}  # a name can have more words than the others, but a code cannot
+        return is_long or not required <= kinds <= allowed
 
     def is_name(self, cell: str) -> bool:
         """Whether the cell is a new word over numbers, codes, or labels that repeat."""

@@ -1,7 +1,7 @@
 """Check a row's numbers against the sums, means and other statistics of the columns above it."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -17,8 +17,7 @@ SHARE_MATCHED = 0.7
 
 class Summaries:
     def __init__(self, body: Grid) -> None:
-        self.body = body
-        self.values = cache(self._values)
+        self.values = cache(partial(_values, body))
 
     def evidence(self, row: Row, footer_rows: int) -> float | None:
         """How strongly `row` summarises all but the last rows. None unless most of its numbers could."""
@@ -52,9 +51,10 @@ class Summaries:
             return 0.5 if len(set(values[:100])) > FEW_VALUES else 0
         return None
 
-    def _values(self, column: int, mark: str) -> np.ndarray:
-        texts = to_ascii(trim(self.body.columns[column]).combine_chunks())
-        is_number = matches(texts, PATTERNS[mark])
-        values = np.full(len(texts), np.nan)
-        values[is_number] = plain(texts.filter(is_number), mark).cast(pa.float64()).to_numpy()
-        return values
+
+def _values(body: Grid, column: int, mark: str) -> np.ndarray:
+    texts = to_ascii(trim(body.columns[column]).combine_chunks())
+    is_number = matches(texts, PATTERNS[mark])
+    values = np.full(len(texts), np.nan)
+    values[is_number] = plain(texts.filter(is_number), mark).cast(pa.float64()).to_numpy()
+    return values

@@ -48,6 +48,11 @@ def test_a_comma_elsewhere_does_not_settle_an_ambiguous_column():
         read('wbc,signs\n"7,932","1,3"\n"6,100","1,2"\n')
 
 
+def test_with_tabs_a_point_among_columns_of_decimal_commas_is_ambiguous():
+    with pytest.raises(FileError, match=r"1\.500 or 1500"):
+        read("a\tb\n1.500\t31,7\n2.250\t28,1\n")
+
+
 def test_one_slip_does_not_change_its_own_column_and_is_named():
     with pytest.warns(UserWarning) as caught:
         table = read_table(b'sg,y\n1.015,0\n"1,02",1\n1.030,0\n1.005,1\n')

@@ -31,15 +31,13 @@ def table(first):
         "Mean,52.4,28.3,43%\nSD,14.35,4.3,0.53\nMedian,46,29.4,0\nMin,38,21.5,0\nMax,79,33,1",
         ",367,198.4,3",
         "\n,,Codes,Codes\n,,1 = thin,0 = well\n,,,1 = ill",
-        "\nLegend,,,\n,,1,ill",
+        "\n1,ill,,\n0,well,,",
+        ",,,3",
         "Source: the clinic's own records,,,",
         "注：随访至2024年,,,",
     ],
 )
 def test_summaries_and_notes_in_any_language_are_left_out_with_a_warning(first, footer):
-    if first in ("names", "labels") and footer.startswith("\nLegend"):
-        assert read(table(first) + footer).questions  # one sign only
-        return
     with pytest.warns(UserWarning, match="Left out row"):
         assert read_table((table(first) + footer).encode())["age"].tolist() == [row[0] for row in ROWS]
     assert len(read(table(first) + footer, totals_row=False, drop_notes=False).table) > len(ROWS)
@@ -54,6 +52,7 @@ def test_summaries_and_notes_in_any_language_are_left_out_with_a_warning(first, 
         ("codes", "\nP7,95,,"),
         ("names", "Mean,55,,1"),
         ("names", "Jean de Brie,,,"),
+        ("labels", "no data,,,"),
         ("labels", "SD,55,,1"),
         ("labels", "Total,70,25.0,0"),
     ],
