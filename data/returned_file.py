@@ -82,6 +82,8 @@ def _text(file: OpenFile, added: pd.DataFrame, separator: str) -> bytes:
     table = pd.concat([cells, added.convert_dtypes().reindex(cells.index)], axis="columns")
     table = table.set_axis([*header, *added], axis="columns")
     above = table.iloc[: max(header_row - 1, 0)]
+    if len(above) and str(above.iloc[0, 0]).startswith("sep="):
+        above = above.iloc[1:]  # with cells added, Excel would no longer take it for an instruction
     return to_csv(table.iloc[header_row:], separator, decimal, above=above)
 
 
@@ -102,7 +104,8 @@ def _workbook(content: bytes, file: OpenFile, added: pd.DataFrame) -> bytes:
     for column, (name, values) in enumerate(added.items(), last + 1):
         heading = put(sheet, header_row, column, str(name))
         heading.font = copy(sheet.cell(header_row, last).font)
-        sheet.column_dimensions[heading.column_letter].width = max(len(str(name)) + 2, 10)
+        if all((each.max or 0) < column for each in sheet.column_dimensions.values()):  # Excel refuses an overlap
+            sheet.column_dimensions[heading.column_letter].width = max(len(str(name)) + 2, 10)
         present = values.dropna()
         for row, value in zip(present.index.tolist(), present.tolist(), strict=True):
             put(sheet, row, column, value).number_format = "General"
