@@ -19,14 +19,15 @@ import sys, threading, psutil
 from logitlab.data import read_table
 content = sys.stdin.buffer.read()
 read_table(b"a,b\\n1,x")
+tables = []
 memory = psutil.Process().memory_info
 before = peak = memory().rss
-reader = threading.Thread(target=read_table, args=[content])
+reader = threading.Thread(target=lambda: tables.append(read_table(content)))
 reader.start()
 while reader.is_alive():
     peak = max(peak, memory().rss)
     reader.join(0.002)
-print(peak - before)
+print(peak - before, memory().rss - before)
 """
 
 
@@ -37,22 +38,23 @@ def patients(rows):
     return table.assign(marker=np.random.default_rng(0).lognormal(4, 1, rows).round(4))
 
 
-def peak_megabytes(content):
+def megabytes(content):
+    """The peak while reading, and what stays taken while the table is held."""
     probe = subprocess.run([sys.executable, "-c", MEMORY_PROBE], input=content, capture_output=True, check=True)
-    return int(probe.stdout) / 2**20
+    return [f"{int(size) / 2**20:.0f} MB" for size in probe.stdout.split()]
 
 
 def compare_reading(name, table, style):
     content = table.to_csv(index=False, **style).encode()
     ours = seconds(lambda: read_table(content))
     theirs = seconds(lambda: pd.read_csv(io.BytesIO(content), **style))
-    sizes = f"{len(content) / 2**20:.1f} MB", f"{peak_megabytes(content):.0f} MB"
+    sizes = f"{len(content) / 2**20:.1f} MB", *megabytes(content)
     row(name, f"{len(table):,}", duration(ours), duration(theirs), f"{ours / theirs:.2f}", *sizes)
 
 
 def main():
     tables = [patients(rows) for rows in SIZES]
-    header("File", "Rows", "read_table", "pandas.read_csv", "Ratio", "File size", "Peak memory")
+    header("File", "Rows", "read_table", "pandas.read_csv", "Ratio", "File size", "Peak memory", "Memory kept")
     for name, style in STYLES.items():
         for table in tables:
             compare_reading(name, table, style)

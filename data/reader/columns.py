@@ -89,7 +89,8 @@ def plain_numbers(name: str, cells: pa.ChunkedArray, rows: NDArray[np.int64], op
     if numbers is None:
         return None
     values = numbers.to_numpy()
-    if values.dtype.kind == "f" and np.count_nonzero(abs(values) < EXACT_INTEGERS) + numbers.null_count < len(values):
+    in_range = (values > -EXACT_INTEGERS) & (values < EXACT_INTEGERS)
+    if values.dtype.kind == "f" and np.count_nonzero(in_range) + numbers.null_count < len(values):
         return None  # infinities, and long identifiers that a float would round
     clues = Clues(name, len(values) - numbers.null_count)
     for mark in marks:  # as many as the first cells suggest

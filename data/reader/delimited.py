@@ -25,6 +25,7 @@ SAMPLE_BYTES = 200_000
 SAMPLE_ROWS = 60
 SAMPLE_LINE = 1_000
 CANDIDATES = "\t;|,"  # the first wins a tie, since a comma may be a decimal mark
+ANY_CANDIDATE = re.compile(f"[{CANDIDATES}]")
 UNCLOSED_QUOTE = 'A quotation mark (") in row {:,} opens a cell that swallows the rows below it. Remove or close it.'
 
 
@@ -112,11 +113,10 @@ def _find_separator(sample: str) -> str:
     sample = "\n".join(line[:SAMPLE_LINE] for line in lines)
     if "," in sample and "," not in lines[0] and all(is_number(line.strip()) for line in lines if "," in line):
         return "\t"  # one column of numbers with commas in them
-    splits = {separator: list(_records(sample.encode(), separator, True)) for separator in CANDIDATES + " "}
-    scores = {separator: _score(splits[separator]) for separator in CANDIDATES if separator in sample}
+    scores = {each: _score(list(_records(sample.encode(), each, True))) for each in CANDIDATES if each in sample}
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
-    words = splits[" "]
+    words = list(_records(sample.encode(), " ", True))
     with_numbers = sum(len(row) > 1 and any(map(is_number, row)) for row in words)
     return " " if 2 * with_numbers >= len(words) > 0 and max(map(len, words[:1])) > 1 else ","
 
@@ -128,7 +128,7 @@ def _score(rows: list[list[str]]) -> float:
         return 0
     alike = max(Counter(map(len, split)).values())
     cells = [cell.strip() for row in split for cell in row]
-    clean = sum(not re.search(f"[{CANDIDATES}]", cell) or is_number(cell) for cell in cells)
+    clean = sum(not ANY_CANDIDATE.search(cell) or is_number(cell) for cell in cells)
     return (len(split) + alike) / len(rows) + clean / len(cells)
 
 
@@ -148,7 +148,7 @@ def _parse_rectangle(utf8: bytes, separator: str, quoted: bool) -> Grid | None:
         )
     except pa.ArrowInvalid:
         return None
-    return Grid(table.columns, np.arange(len(table)) + 1)
+    return Grid(table.columns, np.arange(1, len(table) + 1))
 
 
 def _check_quotes(grid: Grid, separator: str) -> None:

@@ -17,6 +17,7 @@ from logitlab.data.reader.units import AFTER_NUMBER, is_unit, same_unit
 STRAYS_SHOWN = 5
 UNIT_SAMPLE = 200
 GRADE = r"^([1-4]?\++|\+[1-4]|±|\+/?-)$"  # of a dipstick or a stain, beside which a dash is a negative result
+DASH_OR_TRACE = pa.array([*DASHES, "±"])
 HUNDREDS = r"^[1-8][0-9]{2}$|^9[0-8][0-9]$"  # short of codes such as 999
 
 
@@ -54,7 +55,7 @@ class GeneralColumn(Column):
 
     def _is_graded(self) -> bool:
         """Whether the cells are grades such as -, ±, 1+ and ++. Signed changes, and counts up to 3+, are not."""
-        if not _among(self.numerals, pa.array([*DASHES, "±"])).any():
+        if not _among(self.numerals, DASH_OR_TRACE).any():
             return False
         is_grade = matches(self.numerals, GRADE)
         return bool(is_grade.any() and not (matches(self.numerals, PATTERNS["."]) & ~is_grade).any())

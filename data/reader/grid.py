@@ -56,10 +56,11 @@ class Grid:
 
     def without(self, row: Sequence[str]) -> "Grid":
         """The rows that differ from `row`, padding aside."""
-        same = np.arange(len(self))
+        same = None
         for cells, text in zip(self.columns, row, strict=True):
-            candidates = cells if len(same) == len(self) else cells.take(same)
-            same = same[pc.equal(trim(candidates), text).to_numpy()]
+            candidates = cells if same is None else cells.take(same)
+            equal = np.flatnonzero(np.concatenate([_equals(part, text) for part in candidates.chunks or [cells]]))
+            same = equal if same is None else same[equal]
             if not len(same):
                 return self
         keep = np.ones(len(self), dtype=bool)
@@ -69,6 +70,10 @@ class Grid:
 
 def trim(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, PADDING)
+
+
+def _equals(cells: pa.Array, text: str) -> NDArray[np.bool_]:
+    return pc.equal(trim(cells), text).to_numpy(zero_copy_only=False)
 
 
 def is_blank(cells: pa.ChunkedArray) -> bool:

@@ -1,8 +1,10 @@
 """Refuse a file that the server's memory cannot hold, before it is parsed."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import pyarrow as pa
 
 from logitlab.data.reader.limits import MEGABYTE
 from logitlab.data.reader.options import FileError
@@ -39,6 +41,19 @@ def too_little_memory(needed: int, remedy: str = KEEP_LESS) -> FileError:
         f"This file needs about {needed // MEGABYTE:,} MB of memory, and {free_memory() // MEGABYTE:,} MB "
         f"is free on the computer that runs Logit Lab. {remedy}"
     )
+
+
+@contextmanager
+def returning_memory(file_bytes: int) -> Iterator[None]:
+    """Hand back to the system, at the end, what the cells of a large file took."""
+    if file_bytes < MEGABYTE:
+        yield
+        return
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own cannot release what its threads took
+    try:
+        yield
+    finally:
+        pa.system_memory_pool().release_unused()
 
 
 def free_memory() -> int:

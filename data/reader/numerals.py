@@ -26,6 +26,7 @@ def _pattern(mark: str) -> str:
 
 PATTERNS = {mark: _pattern(mark) for mark in OTHER_MARK}
 _COMPILED = {mark: re.compile(pattern) for mark, pattern in PATTERNS.items()}
+_EITHER = re.compile("|".join(PATTERNS.values()))
 _NOT_DIGITS = {mark: f"[{other} '%]" for mark, other in OTHER_MARK.items()}
 
 
@@ -36,7 +37,7 @@ def possible_marks(text: str) -> list[str]:
 
 
 def is_number(text: str) -> bool:
-    return bool(possible_marks(text))
+    return bool(_EITHER.match(text if text.isascii() else text.translate(_TO_ASCII)))
 
 
 def rough_value(text: str) -> float:

@@ -13,14 +13,17 @@ from numpy.typing import NDArray
 from logitlab.data.reader.columns import Column, Stray, plain_numbers, text_series, typed_column
 from logitlab.data.reader.decimals import Clues, settle_marks
 from logitlab.data.reader.general_column import GeneralColumn
+from logitlab.data.reader.grid import Grid
 from logitlab.data.reader.layout import Layout
 from logitlab.data.reader.log import Question
+from logitlab.data.reader.memory import returning_memory
 from logitlab.data.reader.number_formats import as_shown
 from logitlab.data.reader.opening import OpenFile, Source, content_of, open_file
 from logitlab.data.reader.options import ReadOptions
 from logitlab.data.reader.units import unit_in_name
 
 AUTOMATIC = ReadOptions()
+NO_CELLS = Grid([], np.arange(0))
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,17 @@ class Reading:
 
 def read_file(source: Source, options: ReadOptions = AUTOMATIC, *, every_row: bool = False) -> Reading:
     """Read text, a workbook or a statistical file. With `every_row`, rows without any value stay in the table."""
-    file = open_file(content_of(source), options, every_row)
+    content = content_of(source)
+    with returning_memory(len(content)):
+        return _reading(replace(open_file(content, options, every_row), grid=NO_CELLS))
+
+
+def _reading(file: OpenFile) -> Reading:
     layout, log = file.layout, file.log
     columns, decimal, values = typed_columns(file)
     return Reading(
         table=pd.DataFrame(dict(zip(layout.names, values, strict=True)), copy=False),
-        options=replace(layout.options, decimal=decimal, missing=options.missing_texts),
+        options=replace(layout.options, decimal=decimal, missing=layout.options.missing_texts),
         sheets=file.sheets,
         decisions=tuple(log.decisions),
         units={column.name: unit for column in columns if (unit := _unit(column, layout))},
@@ -75,11 +83,16 @@ def read_cells(source: Source, options: ReadOptions = AUTOMATIC, *, every_row: b
 
 
 def typed_columns(file: OpenFile) -> tuple[list[Column], str | None, list[pd.Series]]:
-    """The surveyed columns, the file's decimal mark if it has just one, and the columns' values."""
+    """The surveyed columns, the file's decimal mark if it has just one, and the columns' values.
+
+    It empties the table's grid as it goes, so that a column is not held both as text and as values.
+    """
     layout = file.layout
     body, options = layout.body, layout.options
 
-    def survey(name: str, cells: pa.ChunkedArray, stored: pa.Array | None) -> Column:
+    def survey(position: int, name: str) -> Column:
+        cells, stored = body.columns[position], body.stored_numbers[position] if body.stored_numbers else None
+        body.columns[position] = None
         if not pa.types.is_string(cells.type):
             return typed_column(name, cells, options)
         quick = plain_numbers(name, cells, body.row_numbers, options) if stored is None or not len(stored) else None
@@ -88,7 +101,7 @@ def typed_columns(file: OpenFile) -> tuple[list[Column], str | None, list[pd.Ser
     # Arrow releases the interpreter's lock, so long columns are read side by side.
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         each = pool.map if len(body) > 50_000 else map
-        columns = list(each(survey, layout.names, body.columns, body.stored_numbers or [None] * len(layout.names)))
+        columns = list(each(survey, range(len(layout.names)), layout.names))
         marks, decimal = settle_marks([column.clues or Clues(column.name) for column in columns], options, file.log)
         values = list(each(lambda column, mark: column.convert(mark), columns, marks))
 
