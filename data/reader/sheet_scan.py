@@ -25,6 +25,7 @@ ODS_SPAN = re.compile(rb'number-rows-spanned="([0-9]+)"')
 class Scan:
     hidden: list[int] = field(default_factory=list)
     unsaved: set[int] = field(default_factory=set)  # rows with a formula that has no saved value
+    has_placeholders: bool = False  # every formula is saved as 0, as programs that cannot calculate save them
     merged: list[tuple[int, int, int]] | None = None  # as in Grid; only for .ods, where the reader has none
 
 
@@ -42,16 +43,20 @@ def scan_sheet(content: bytes, name: str) -> Scan:
         sheet = next(sheet for sheet in book.iterfind("{*}sheets/*") if sheet.get("name") == name)
         link = next(value for key, value in sheet.attrib.items() if key.endswith("}id"))
         target = next(each.attrib["Target"] for each in links if each.get("Id") == link).lower()
-        return _scan_xlsx(blocks_of(archive, members["xl/" + target.lstrip("/").removeprefix("xl/")]))
+        blocks = blocks_of(archive, members["xl/" + target.lstrip("/").removeprefix("xl/")])
+        return _scan_xlsx(blocks, book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None)
 
 
-def _scan_xlsx(blocks: Iterable[bytes]) -> Scan:
-    scan = Scan()
+def _scan_xlsx(blocks: Iterable[bytes], awaits_calculation: bool) -> Scan:
+    scan, results, zeros = Scan(), 0, 0
     for block in blocks:
         if b'hidden="1' in block or b'hidden="t' in block:
             scan.hidden += map(int, HIDDEN_ROW.findall(block))
         if b"<f" in block:
             scan.unsaved.update(map(int, UNSAVED_FORMULA.findall(block)))
+            results += block.count(b"</f><v>")
+            zeros += block.count(b"</f><v>0</v>")
+    scan.has_placeholders = awaits_calculation and results == zeros > 0
     return scan
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 XLS_BYTES_PER_CELL = 6  # at the least
+SAVE_AGAIN = "Open the workbook in a spreadsheet program, recalculate it and save it again."
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -38,11 +39,10 @@ def read_workbook(content: bytes, options: ReadOptions, log: Log) -> tuple[Grid,
         if len(names) > 1:
             log.tell(f'Read the sheet "{sheet.name}", one of {len(names)}.')
         if scan.unsaved:
-            log.tell(
-                f"Formulas have no saved value in {named_rows(sorted(scan.unsaved))}, so those cells are missing. "
-                "Open the workbook in a spreadsheet program and save it again.",
-                warn=True,
-            )
+            rows = named_rows(sorted(scan.unsaved))
+            log.tell(f"Formulas have no saved value in {rows}, so those cells are missing. {SAVE_AGAIN}", warn=True)
+        if scan.has_placeholders:
+            log.tell(f"Every formula is saved as 0, and may never have been calculated. {SAVE_AGAIN}", warn=True)
         merged = _merged(sheet) if scan.merged is None else scan.merged
         grid = replace(_sheet_grid(sheet), hidden_rows=scan.hidden, merged=merged)
         return grid, replace(options, sheet=sheet.name, encoding=None, separator=None), names

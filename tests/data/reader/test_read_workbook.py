@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -153,3 +154,11 @@ def test_hidden_rows_are_kept_with_a_question(content):
 def test_formulas_with_no_saved_value_are_named():
     with pytest.warns(UserWarning, match="no saved value in row 3"):
         assert read_table(ward(), drop_hidden=False)["twice"].isna().tolist() == [False, True, False, False]
+
+
+def test_formulas_saved_with_a_placeholder_are_named():
+    with zipfile.ZipFile(io.BytesIO(ward())) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>0</v>", old.read(name)))
+    with pytest.warns(UserWarning, match="Every formula is saved as 0"):
+        read_table(content.getvalue(), drop_hidden=False)
