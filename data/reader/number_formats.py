@@ -39,7 +39,7 @@ def as_shown(content: bytes, layout: Layout) -> list[pa.Array | pa.ChunkedArray]
     columns = [cells.to_pylist() for cells in body.columns]
     indices = {number: index for index, number in enumerate(body.row_numbers.tolist())}
     width = body.first_column + layout.positions[-1] + 1
-    rows = book[layout.options.sheet].iter_rows(max_row=max(indices), max_col=width)
+    rows = book[layout.options.sheet].iter_rows(max_row=max(indices, default=1), max_col=width)
     for number, row in enumerate(rows, 1):
         for texts, position in zip(columns, layout.positions, strict=True):
             cell = row[body.first_column + position]

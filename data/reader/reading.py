@@ -74,10 +74,13 @@ def read_table(source: Source, **options: Any) -> pd.DataFrame:
     return reading.table
 
 
-def read_cells(source: Source, options: ReadOptions = AUTOMATIC, *, every_row: bool = False) -> pd.DataFrame:
-    """The rows and columns of `read_file`, with every cell as the text that the user sees."""
+def read_cells(
+    source: Source, options: ReadOptions = AUTOMATIC, *, every_row: bool = False, rows: int | None = None
+) -> pd.DataFrame:
+    """The rows and columns of `read_file`, with every cell as the text that the user sees. `rows` keeps the first."""
     content = content_of(source)
     layout = open_file(content, replace(options, missing_codes=False), every_row).layout
+    layout = replace(layout, body=layout.body[:rows])
     columns = (text_series(cells.cast(pa.string()).fill_null("")) for cells in as_shown(content, layout))
     return pd.DataFrame(dict(zip(layout.names, columns, strict=True)))
 

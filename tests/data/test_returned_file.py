@@ -63,6 +63,7 @@ def test_a_workbook_comes_back_with_its_formats_and_no_temporary_file(monkeypatc
     monkeypatch.setattr(tempfile, "_mkstemp_inner", None)
 
     assert read_cells(content.getvalue(), every_row=True)["id"].tolist() == ["00007", "", "00042"]
+    assert read_cells(content.getvalue(), rows=1)["id"].tolist() == ["00007"]
     added = {"risk": [0.5, np.nan, 0.25], "=why": [None, "=blank", None]}
     download = with_columns(content.getvalue(), "ward.xlsx", ReadOptions(), added)
     book = openpyxl.load_workbook(io.BytesIO(download.content))

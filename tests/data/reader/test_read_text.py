@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import logitlab.data.reader.limits
-from logitlab.data import FileError, ReadOptions, load_cohort, read_cells, read_file, read_table
+from logitlab.data import FileError, ReadOptions, load_cohort, read_cells, read_file, read_table, with_columns
 from tests.shared import shared_file
 
 CLEAN = load_cohort().head(40).astype({"hdl": "int64"})
@@ -92,6 +92,10 @@ def test_damaged_text_is_read_or_refused_but_never_crashes():
         content = "".join(pick.choices(pieces, k=pick.randint(1, 30))).encode()
         try:
             assert read_file(content).table.shape == read_cells(content).shape
+            risks = np.arange(len(read_file(content, every_row=True).table)) + 0.125
+            assert with_columns(content, "a.csv", ReadOptions(decimal="."), {"p": risks}).content.count(b".125") == len(
+                risks
+            )
         except FileError:
             continue
 
