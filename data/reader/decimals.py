@@ -51,7 +51,8 @@ def settle_marks(columns: Sequence[Clues], options: ReadOptions, log: Log) -> tu
         used.update(compress(ambiguous, (column.ambiguous for column in columns)))
     if used == {","}:
         log.tell("Numbers are read with a decimal comma.")
-    return marks, None if len(used) > 1 else next(iter(used), ".")
+    is_mixed = len(used) > 1 or not all(mark.commas for mark in marks)
+    return marks, None if is_mixed else next(iter(used), ".")
 
 
 def _mostly_commas(column: Clues) -> bool:

@@ -30,6 +30,7 @@ class Summaries:
                 return None
         return sum(weights)
 
+    @np.errstate(all="ignore")  # for values such as 1e308
     def _weight(self, cell: str, column: int, mark: str, footer_rows: int) -> float | None:
         """None if the cell is no statistic of its column, and the more, the less a patient could have its value."""
         values = self.values(column, mark)[:-footer_rows]
@@ -40,8 +41,7 @@ class Summaries:
         decimals = len(re.sub(r"\D", "", cell.partition(mark)[2]))
         rounding = max(0.501 * 10.0**-decimals, 1e-9 * abs(value))
         scale = 100 if cell.endswith("%") and values.max() <= 1 else 1
-        with np.errstate(all="ignore"):
-            computed = [values.sum(), len(values), scale * values.mean(), values.std(), values.std(ddof=1)]
+        computed = [values.sum(), len(values), scale * values.mean(), values.std(), values.std(ddof=1)]
         if abs(value - computed[0]) <= rounding and value > 2 * values.max() > 0:
             return 2
         is_computed = any(abs(value - statistic) <= rounding for statistic in computed if statistic)
