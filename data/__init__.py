@@ -7,6 +7,7 @@ from logitlab.data.export import to_csv
 from logitlab.data.reader.columns import Stray
 from logitlab.data.reader.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES
 from logitlab.data.reader.log import Question
+from logitlab.data.reader.memory import free_memory
 from logitlab.data.reader.opening import FILE_TYPES
 from logitlab.data.reader.options import ENCODINGS, MISSING_TEXTS, SEPARATORS, FileError, ReadOptions
 from logitlab.data.reader.reading import Reading, read_cells, read_file, read_table
@@ -31,6 +32,7 @@ __all__ = [
     "Stray",
     "bundled_model_files",
     "example_workbook",
+    "free_memory",
     "load_cohort",
     "read_cells",
     "read_file",

@@ -1,6 +1,8 @@
 """A visitor's files: what a project records of each, and what is held in memory."""
 
+import threading
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -14,6 +16,8 @@ from logitlab.data import Reading, ReadOptions, read_file
 
 # The slots: the data that the model is fitted to, the data that it is validated on, and patients to score.
 FIRST, SECOND, BATCH = "first", "second", "batch"
+# Read one at a time, so that each one's check of the free memory counts the one before.
+_ONE_LARGE_FILE = threading.Lock()
 
 
 def about_file(slot: str) -> dict[str, str]:
@@ -41,7 +45,8 @@ class Upload:
 
     @classmethod
     def read(cls, name: str, content: bytes, options: ReadOptions) -> "Upload":
-        return cls(name, content, options, read_file(content, options))
+        with _ONE_LARGE_FILE if len(content) > 2**20 else nullcontext():
+            return cls(name, content, options, read_file(content, options))
 
     @property
     def table(self) -> pd.DataFrame:

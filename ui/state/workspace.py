@@ -155,7 +155,8 @@ class Workspace:
         """With all of the earlier options, or else with those that do not depend on where things are in the file."""
         usual = ReadOptions()
         of_values = replace(usual, missing=before.options.missing, merge_labels=before.options.merge_labels)
-        for options in dict.fromkeys(each for each in (before.options, of_values) if each != usual):
+        attempts = (before.options, replace(of_values, sheet=before.options.sheet), of_values)
+        for options in dict.fromkeys(each for each in attempts if each != usual):
             try:
                 upload = Upload.read(name, content, options)
             except FileError:

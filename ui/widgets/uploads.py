@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from logitlab.core import InputError, Model
+from logitlab.data import free_memory
 from logitlab.report.blocks import Text
 from logitlab.report.escape import for_markdown
 from logitlab.ui import visit, workarounds
@@ -13,9 +14,19 @@ from logitlab.ui.state import Upload
 from logitlab.ui.widgets import read_options
 from logitlab.ui.widgets.show import error, show
 
+COPIES_ON_ARRIVAL = 4
 NO_ROOM = (
     "The server is holding as many visitors' files as it can. Try again later, or run the app on your own machine."
 )
+
+
+def largest_upload() -> int:
+    """In megabytes. The server holds a file several times over as it arrives, before any check of ours can run."""
+    room = min(free_memory() / COPIES_ON_ARRIVAL / 2**20, st.get_option("server.maxUploadSize"))
+    # In steps, so that the limit on show does not flicker.
+    return max(
+        size for size in (1, 2, 5, 10, 20, 50, 100, st.get_option("server.maxUploadSize")) if size <= max(room, 1)
+    )
 
 
 def take_file(
@@ -34,7 +45,7 @@ def take_file(
                 refusal = f"{file[0]} could not be opened. {reason}"
             st.session_state[f"_arrivals_{name}"] = arrivals + 1, refusal
 
-    st.file_uploader(label, key=key, on_change=hand_over, help=hint, max_upload_size=most_megabytes)
+    st.file_uploader(label, key=key, on_change=hand_over, help=hint, max_upload_size=most_megabytes or largest_upload())
     if problem:
         error(problem)
         st.session_state[f"_arrivals_{name}"] = arrivals, ""
@@ -61,9 +72,7 @@ def upload_slot(slot: str, label: str) -> Upload | None:
                 go_on = for_markdown(f"Go on with {upload.name}")
                 st.button(go_on, key=f"keep_{slot}", on_click=_dismiss_refusal, args=(slot,))
         elif upload:
-            rows, columns = upload.table.shape
-            size = f"Read {upload.name}: {rows:,} rows and {columns:,} columns."
-            show(Text(" ".join([size, *upload.reading.decisions]), "note"))
+            _report(slot, upload)
     with st.container():
         if refused or upload:
             with st.expander("Change how the file is read", expanded=bool(refused and refused.settled_by)):
@@ -77,6 +86,18 @@ def upload_slot(slot: str, label: str) -> Upload | None:
                 icon=":material/delete:",
             )
     return upload
+
+
+def _report(slot: str, upload: Upload) -> None:
+    """What the reader decided, and a button for the other reading wherever it was in doubt."""
+    reading, (rows, columns) = upload.reading, upload.table.shape
+    asked = [question.text for question in reading.questions]
+    decided = [text for text in reading.decisions if text not in asked]
+    show(Text(" ".join([f"Read {upload.name}: {rows:,} rows and {columns:,} columns.", *decided]), "note"))
+    for index, question in enumerate(reading.questions):
+        show(Text(question.text, "warning"))
+        answer = partial(read_options.change, slot, question.option, question.value)
+        st.button(for_markdown(question.action), key=f"answer_{slot}_{index}", on_click=answer)
 
 
 def _dismiss_refusal(slot: str) -> None:
