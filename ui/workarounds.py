@@ -29,9 +29,9 @@ if (!Object.hasOwn(history, "pushState")) {
 ON_RECONNECTING = """
 function onReconnecting(callback) {
   const app = document.querySelector("[data-test-connection-state]");
-  window.reconnectionWatcher?.disconnect();
-  window.reconnectionWatcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && callback());
-  if (app) window.reconnectionWatcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  window.connectionWatcher?.disconnect();
+  window.connectionWatcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && callback());
+  if (app) window.connectionWatcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 """
 

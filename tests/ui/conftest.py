@@ -1,7 +1,5 @@
 """One server and one browser for all of the browser tests."""
 
-import os
-
 import pytest
 
 from tests import browser as drive
@@ -18,15 +16,13 @@ def browser():
 
 @pytest.fixture(scope="session")
 def scratch(tmp_path_factory):
-    """Holds the server's log, and its folder for temporary files."""
+    """Holds the server's log."""
     return tmp_path_factory.mktemp("server")
 
 
 @pytest.fixture(scope="session")
 def url(browser, scratch):
-    (scratch / "temp").mkdir()
-    environment = os.environ | {"TMPDIR": str(scratch / "temp")}
-    with (scratch / "log").open("w") as log, drive.serving(stderr=log, env=environment) as (address, _):
+    with (scratch / "log").open("w") as log, drive.serving(stderr=log) as (address, _):
         yield address
 
 

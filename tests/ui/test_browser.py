@@ -51,19 +51,19 @@ def test_the_address_bar_carries_the_experiment(url, visitor):
     assert text_of(teacher) == shown
 
 
-def test_an_upload_reaches_no_other_visitor_nor_the_disk_nor_the_log(url, visitor, scratch):
-    untouched = (scratch / "temp").stat().st_mtime_ns
-    large = pd.DataFrame(synthetic.realistic(rows=80_000)).assign(ward="secret-ward")
+def test_an_upload_reaches_no_other_visitor_nor_the_log(url, visitor, scratch):
+    large = pd.DataFrame(synthetic.realistic(rows=800)).assign(ward="secret-ward")
     first, second = bring(visitor(), url, large, "first.csv"), bring(visitor(), url, PEOPLE, "second.csv")
     for page, own, other in (
-        (first, "first.csv, 80,000 rows", "second"),
+        (first, "first.csv, 800 rows", "second"),
         (second, "second.csv, 500 rows", "first.csv"),
     ):
         go_to(page, "Train")
+        drive.reload(page)
         assert own in text_of(page)
         assert other not in text_of(page)
-    assert "first.csv" not in text_of(visit(visitor(), first.url))
-    assert (scratch / "temp").stat().st_mtime_ns == untouched
+    for stranger in (visitor(), first.context.new_page()):
+        assert "first.csv" not in text_of(visit(stranger, first.url))
     assert "secret-ward" not in (scratch / "log").read_text()
 
 

@@ -15,7 +15,9 @@ from logitlab.ui import visit, workarounds
 from logitlab.ui.state import Project, Workspace, address_of, with_address
 from logitlab.ui.visit import STORE, Visit
 
-SCRIPT = workarounds.ONE_HISTORY_ENTRY_A_PAGE + workarounds.ON_RECONNECTING + Path(__file__).with_name("tab.js").read_text()
+SCRIPT = (
+    workarounds.ONE_HISTORY_ENTRY_A_PAGE + workarounds.ON_RECONNECTING + Path(__file__).with_name("tab.js").read_text()
+)
 HIDDEN_UNTIL_KNOWN = 'html:not([data-visit="{}"]) [data-testid="stMainBlockContainer"] {{ opacity: 0; }}'
 HIDDEN_IF_STALE = '[data-stale="true"] { visibility: hidden; }'
 
