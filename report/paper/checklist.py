@@ -70,6 +70,6 @@ def checklist(cite: Callable[..., str]) -> Table:
             rows.append((item, topic, where, "" if is_conditional else left))
         else:
             rows.append((item, topic, "", left if is_conditional else ALL))
-    note = "Items are numbered as in TRIPOD+AI (BMJ 2024;385:e078378) and abridged here. Journals ask for the official form."
+    note = "Items are numbered as in TRIPOD+AI (BMJ 2024;385:e078378), and abridged here."
     header = ["Item", "Asks for", "Answered in", "Left to the author"]
     return Table(header, rows, "TRIPOD+AI checklist", "checklist", note, is_prose=True)
