@@ -1,6 +1,7 @@
 """From a table to a Model, and everything that is asked of one."""
 
 from logitlab.core.model import link, whatif
+from logitlab.core.model.bounds import round_step
 from logitlab.core.model.checks import data_checks
 from logitlab.core.model.contents import (
     BOOTSTRAP,
@@ -17,7 +18,7 @@ from logitlab.core.model.design import Design, weighted_sum
 from logitlab.core.model.development import Development
 from logitlab.core.model.diagnostics import influential_rows, variance_inflation
 from logitlab.core.model.document_writer import to_document
-from logitlab.core.model.effects import Effect, Effects, usual_values
+from logitlab.core.model.effects import Effect, Effects, Increments, usual_values
 from logitlab.core.model.estimation import Estimates, estimate
 from logitlab.core.model.file_matching import NO_COLUMN, Matching
 from logitlab.core.model.imputation import Progress, completed
@@ -68,6 +69,7 @@ __all__ = [
     "Effect",
     "Effects",
     "Estimates",
+    "Increments",
     "Indicators",
     "Line",
     "Log",
@@ -104,6 +106,7 @@ __all__ = [
     "pool",
     "predictor_tests",
     "profile_intervals",
+    "round_step",
     "sandwich",
     "spline_knots",
     "to_document",

@@ -57,7 +57,7 @@ class Nomogram(Tabular):
         }
 
     def risk(self, total: ArrayLike) -> Any:
-        risk = sigmoid(self._logit_at_zero + self.logit_per_point * np.asarray(total))
+        risk = sigmoid(self.logit_at_zero + self.logit_per_point * np.asarray(total))
         return risk if risk.ndim else float(risk)
 
     @property
@@ -73,7 +73,7 @@ class Nomogram(Tabular):
         risks = [risk for risk in RISKS if low <= risk <= high]
         if len(risks) < 4 and high - low > 1e-9:
             risks = [risk for risk in _round_values(low, high, 6) if 0 < risk < 1]
-        totals = (log_odds(risks) - self._logit_at_zero) / self.logit_per_point
+        totals = (log_odds(risks) - self.logit_at_zero) / self.logit_per_point
         return [Tick(risk, f"{100 * risk:.6g}%", total) for risk, total in zip(risks, totals.tolist(), strict=True)]
 
     def to_dict(self) -> dict[str, list[Any]]:
@@ -81,7 +81,7 @@ class Nomogram(Tabular):
         return {"axis": [title for title, _ in rows], "value": [label for _, label in rows], "points": [*rows.values()]}
 
     @property
-    def _logit_at_zero(self) -> float:
+    def logit_at_zero(self) -> float:
         return float(self.model.weights[0]) + sum(least for _, least in self.groups.values())
 
 
