@@ -8,11 +8,12 @@ import numpy as np
 
 from logitlab.core import InputError, Model, Recipe, bootstrap, cross_validate, split
 from logitlab.core.arrays import Array
+from logitlab.core.model import Category, Development
 from logitlab.core.model.sample import Sample
 from logitlab.core.regression.history import History, Watcher
+from logitlab.core.table import hold_out as hold_out_rows
 from logitlab.core.table.cohort import Cohort, select
-from logitlab.core.table.columns import Table, as_labels, pick_columns
-from logitlab.core.table.filters import Filter
+from logitlab.core.table.columns import Table, as_labels
 from logitlab.core.table.survey import ColumnFacts, survey
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.core.validation.internal import Bootstrap
@@ -47,6 +48,7 @@ class Study:
     hold_out: HoldOut | None = None
     accepted: Collection[Any] = ()  # the data checks that the user has waved through
     history: History = field(default_factory=History)
+    is_development: bool = True  # False where the model was not fitted on `training`
     memo: Memo = field(default_factory=Memo)
 
     @classmethod
@@ -72,7 +74,10 @@ class Study:
         if hold_out or test_share:
             # Checked on the whole table first, so that an error counts rows as the file does.
             recipe = recipe.changed(event=_select(table, recipe).outcome.event)
-            training, test = _held_out(table, *hold_out) if hold_out else split(table, test_share, recipe.seed)
+            if hold_out:
+                training, test = hold_out_rows(table, *hold_out)
+            else:
+                training, test = split(table, test_share, recipe.seed, recipe.cluster)
             fitted = _narrowed(recipe, training)
         model = fitted.fit(training, keep_history)
         share = 0.0 if hold_out else test_share
@@ -80,10 +85,13 @@ class Study:
 
     @classmethod
     def of(cls, model: Model, table: Table) -> "Study":
-        """For a model that was fitted elsewhere, on this table."""
-        predictors = [predictor.name for predictor in model.predictors]
-        recipe = Recipe.of(outcome=model.outcome.name, predictors=predictors, event=model.outcome.event)
-        return cls(Source("the table given", "table"), table, recipe, model, table)
+        """For a model made elsewhere. Unless it was fitted on this very table, the table can only judge it."""
+        source, recipe = Source("the table given", "table"), Recipe.behind(model)
+        try:
+            Development.behind(model, table)
+        except InputError:
+            return cls(source, table, recipe or _recipe_like(model), model, table, is_development=False)
+        return cls(source, table, recipe or _recipe_like(model), model, table)
 
     @property
     def seed(self) -> int:
@@ -157,16 +165,17 @@ def _select(table: Table, recipe: Recipe) -> Cohort:
     return select(table, recipe, complete=not recipe.imputations)
 
 
-def _held_out(table: Table, column: str, rule: Any) -> tuple[Table, Table]:
-    test_rows = Filter.of(column, rule)
-    is_test = test_rows.passes(pick_columns(table, [column])[0])
-    if is_test.all() or not is_test.any():
-        raise InputError(f"{'Every' if is_test.any() else 'No'} row has {test_rows.statement}: choose other test rows.")
-    return _rows(table, ~is_test), _rows(table, is_test)
-
-
-def _rows(table: Table, chosen: Array) -> Table:
-    return table[chosen] if hasattr(table, "iloc") else {name: np.asarray(table[name])[chosen] for name in table}
+def _recipe_like(model: Model) -> Recipe:
+    """How to read a table's columns as a published or recalibrated model does."""
+    columns = (*model.inputs, *model.predictors)
+    return Recipe.of(
+        outcome=model.outcome.name,
+        predictors=[each.name for each in model.predictors],
+        categories=[each.name for each in model.predictors if isinstance(each, Category)],
+        derive=model.derive,
+        labels={each.name: each.label for each in (model.outcome, *columns) if each.label},
+        units={each.name: each.unit for each in columns if not isinstance(each, Category) and each.unit},
+    )
 
 
 def _narrowed(recipe: Recipe, training: Table) -> Recipe:
