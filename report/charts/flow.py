@@ -39,8 +39,8 @@ def flow_diagram(steps: Sequence[Step], branches: Sequence[str] = ()) -> Chart:
         bottom = max(bottom, _add_box(marks, x, top, text))
     texts = [*(text for step in steps for text in (step.left_out, step.text) if text), *branches]
     alt = "Flow of rows. " + ". ".join(" ".join(text.split()) for text in texts)
-    x, y = Axis(range=(0, 1), visible=False), Axis(range=(bottom + 0.2, -0.2), visible=False)
-    return chart(marks, x, y, alt, round(LINE_HEIGHT * (bottom + 1)))
+    across, down = Axis(range=(0, 1), visible=False), Axis(range=(bottom + 0.2, -0.2), visible=False)
+    return chart(marks, across, down, alt, round(LINE_HEIGHT * (bottom + 1)))
 
 
 def _fitted(text: str) -> tuple[str, float]:

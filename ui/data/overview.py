@@ -8,7 +8,8 @@ from logitlab.core.table.cohort import Cohort
 from logitlab.report.blocks import Text
 from logitlab.report.charts.distributions import by_outcome
 from logitlab.report.sections.model import curves
-from logitlab.report.sections.participants import characteristics_table, flow_table, title_of
+from logitlab.report.sections.participants import by_outcome as characteristics_table
+from logitlab.report.sections.participants import flow_table, title_of
 from logitlab.ui import shell
 from logitlab.ui.data import findings
 from logitlab.ui.state import (
