@@ -16,6 +16,7 @@ from logitlab.report.blocks import TABLE_STYLE, Block, Chart, SideBySide, Table,
 from logitlab.report.sections import model as about_model
 from logitlab.report.sections import participants as cohort
 from logitlab.report.sections import performance
+from logitlab.report.sections.effects import effects
 from logitlab.report.sections.snippet import snippet
 from logitlab.report.sections.verdict import verdict
 from logitlab.report.study import TRAINING
@@ -70,7 +71,7 @@ def contents(assessment: Assessment) -> Iterator[Block]:
         yield Text(
             f"{model.rows_used:,} of the rows used are training rows; the rest were held back as test rows.", "note"
         )
-    yield from cohort.characteristics_table(everyone, study.recipe)
+    yield from cohort.characteristics(study)
     if external := assessment.external:
         yield Text(f"The external file, {external.name}:")
         yield cohort.flow_table(external.result.flow, study.recipe)
@@ -78,9 +79,9 @@ def contents(assessment: Assessment) -> Iterator[Block]:
     yield Text("The model", "heading")
     yield from about_model.equation(model)
     has_profile = model.has_tests and about_model.profile_is_quick(model)
-    yield from about_model.profile_table(study) if has_profile else about_model.weights_table(study)
+    yield from about_model.profile_table(study) if has_profile else about_model.coefficients(study)
     yield Text("Effects", "heading")
-    yield from about_model.effects(study)
+    yield from effects(study)
     yield from about_model.curves(study)
     try:
         yield from _performance(assessment)

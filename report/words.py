@@ -1,6 +1,7 @@
 """Numbers and names as they are written for people."""
 
 import math
+from collections.abc import Iterable
 
 from logitlab.core.distributions import ChiSquare, Interval, Proportion
 from logitlab.core.model import METHODS, Model
@@ -48,6 +49,23 @@ def with_interval(value: float | None, interval: Interval | None, decimals: int 
     if interval is None or math.isnan(interval[0]):
         return number(value, decimals)
     return f"{number(value, decimals)} ({number(interval[0], decimals)} to {number(interval[1], decimals)})"
+
+
+def spans(lower: Iterable[float], upper: Iterable[float]) -> list[str]:
+    return [
+        NOT_AVAILABLE if math.isnan(low) else f"{significant(low)} to {significant(high)}"
+        for low, high in zip(lower, upper, strict=True)
+    ]
+
+
+def ratio(value: float, lower: float, upper: float) -> str:
+    """Two decimals, or more where so few would show a ratio as 0 or its limits as equal."""
+    decimals = 2
+    while decimals < 6 and (
+        f"{lower:.{decimals}f}" == f"{upper:.{decimals}f}" != "nan" or value < 10 ** (1 - decimals)
+    ):
+        decimals += 1
+    return with_interval(value, (lower, upper), decimals)
 
 
 def proportion(share: Proportion | Share, has_interval: bool) -> str:

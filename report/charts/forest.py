@@ -1,28 +1,42 @@
 """Odds ratios as a forest plot."""
 
+import math
+
 import numpy as np
 
-from logitlab.core.model.effects import Effect
+from logitlab.core import Model
+from logitlab.core.model import Effect
 from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart, row_height
 from logitlab.report.drawing import Axis, Points, Rule
 
+ROWS_ON_A_PAGE = 30
+FARTHEST = 1e6
 
-def forest(effects: list[Effect]) -> Chart:
-    ratios, lower, upper = np.clip([effect[4:7] for effect in effects], 1e-6, 1e6).T
-    titles = [f"{effect.title}\n{effect.change}" for effect in effects]
-    notes = [words.with_interval(each.odds_ratio, (each.lower, each.upper), 2) for each in effects]
-    points = Points(ratios, range(len(effects)), symbol="square", x_interval=(lower, upper), notes=notes)
-    y = Axis(labels=titles, notes=notes, notes_title="Odds ratio (95% CI)")
-    alt = "Odds ratios: " + "; ".join(f"{title} {ratio:.2f}" for title, ratio in zip(titles, ratios, strict=True))
-    return chart(
-        [Rule(x=1), points],
-        ratio_axis("Odds ratio", np.r_[ratios, lower, upper]),
-        y,
-        alt,
-        row_height(len(y.labels or ())),
-    )
+
+def forests(model: Model, effects: list[Effect]) -> list[Chart]:
+    """One plot, or several on one scale where its rows would not fit a page."""
+    figures = np.clip([(each.odds_ratio, each.lower, each.upper) for each in effects], 1 / FARTHEST, FARTHEST)
+    x, has_intervals = ratio_axis("Odds ratio", figures.ravel()), np.isfinite(figures[:, 1]).any()
+    kind = "Adjusted odds ratios" if len(model.predictors) > 1 else "Odds ratios"
+    caption = f"{kind} for {model.outcome.phrase}{', with 95% confidence intervals' * int(has_intervals)}"
+    charts: list[Chart] = []
+    for rows in np.array_split(np.arange(len(effects)), math.ceil(len(effects) / ROWS_ON_A_PAGE)):
+        shown, (ratios, lower, upper) = [effects[row] for row in rows], figures[rows].T
+        titles = [
+            f"{each.title}, {each.change}\nif {each.given}" if each.given else f"{each.title}\n{each.change}"
+            for each in shown
+        ]
+        notes = [words.ratio(each.odds_ratio, each.lower, each.upper) for each in shown]
+        points = Points(ratios, range(len(rows)), symbol="square", x_interval=(lower, upper), notes=notes)
+        y = Axis(labels=titles, notes=notes, notes_title="OR (95% CI)" if has_intervals else "OR")
+        alt = "Odds ratios: " + "; ".join(
+            " ".join(f"{title} {note}".split()) for title, note in zip(titles, notes, strict=True)
+        )
+        plot = chart([Rule(x=1), points], x, y, alt, row_height(len(rows)))
+        charts.append(plot.captioned(caption + " (continued)" * bool(charts), "forest"))
+    return charts
 
 
 def ratio_axis(title: str, ratios: np.ndarray) -> Axis:
@@ -31,8 +45,9 @@ def ratio_axis(title: str, ratios: np.ndarray) -> Axis:
     margin = (high / low) ** 0.05
     low, high = low / margin, high * margin
     powers = 10.0 ** np.arange(-6, 7)
-    for ladder in (np.array([0.5, 0.8, 1, 1.25, 2]), np.outer(powers, [1, 2, 5]).ravel(), powers, powers[::3]):
+    close = [np.array([0.5, 0.8, 1, 1.25, 2])] if high / low < 3 else []
+    for ladder in (*close, np.outer(powers, [1, 2, 5]).ravel(), powers, powers[::3]):
         ticks = ladder[(low <= ladder) & (ladder <= high)]
-        if len(ticks) <= 5 and (len(ladder) > 5 or high / low < 3):
+        if len(ticks) <= 5:
             break
     return Axis(title, (float(low), float(high)), log=True, ticks=ticks.tolist())

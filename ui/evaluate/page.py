@@ -5,6 +5,7 @@ import streamlit as st
 from logitlab.report.blocks import Text
 from logitlab.report.sections import model as about_model
 from logitlab.report.sections import performance
+from logitlab.report.sections.effects import effects
 from logitlab.report.sections.verdict import verdict
 from logitlab.ui import shell
 from logitlab.ui.evaluate import external, judging
@@ -51,7 +52,7 @@ def draw() -> None:
         elif tab == "Decisions":
             judging.decisions(assessment.result(), assessment.rows)
         elif tab == "Effects":
-            show(*about_model.effects(study), *about_model.curves(study))
+            show(*effects(study), *about_model.curves(study))
             if study.model.has_tests and view(
                 st.toggle, "Coefficients, with profile-likelihood intervals", "profile", False
             ):

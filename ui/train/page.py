@@ -4,7 +4,7 @@ import streamlit as st
 
 from logitlab.report.blocks import SideBySide, Text
 from logitlab.report.charts.training import loss_curve
-from logitlab.report.sections import model as about_model
+from logitlab.report.sections import training as about_model
 from logitlab.report.sections.performance import confusion_table
 from logitlab.ui import shell
 from logitlab.ui.state import (
