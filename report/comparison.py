@@ -10,10 +10,7 @@ import numpy as np
 from logitlab.core import InputError
 from logitlab.core.arrays import Array
 from logitlab.core.model.sample import Sample
-from logitlab.core.regression.inputs import default_names
-from logitlab.core.regression.scaling import Scaling
-from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import solve
+from logitlab.core.regression import Scaling, Settings, regress
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.report.study import TEST, TRAINING, Study
 
@@ -75,8 +72,8 @@ def compare(study: Study) -> Comparison:
         )
 
     def ours(l2: float) -> tuple[Array, int]:
-        solution = solve(X, sample.y, None, Settings(l2=l2, standardize=False, tol=TIGHT), default_names(len(slopes)))
-        return solution.objective.scaling.natural(solution.weights), solution.iterations
+        fitted = regress(X, sample.y, Settings(l2=l2, standardize=False, tol=TIGHT), covariance=False)
+        return fitted.weights, fitted.iterations
 
     def theirs(**arguments: Any) -> tuple[Array, int]:
         with warnings.catch_warnings(action="ignore"):

@@ -28,6 +28,15 @@ def parameters(estimator):
 
 
 def is_separated(X, y):
-    """By linear programming: can some margins be made positive with none negative?"""
+    """By linear programming: can some signed logits be made positive with none negative?"""
     signed = np.c_[np.ones(len(X)), X] * (2 * y - 1)[:, None]
+    signed /= np.abs(signed).max(axis=1, keepdims=True)  # a row's size changes no sign
     return -linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(X)), bounds=(-1, 1)).fun > 1e-6
+
+
+def exact_gradient(X, y, weights):
+    """X'(p - y) in extended precision, and each row's part in it."""
+    design, signs = np.c_[np.ones(len(X)), X].astype(np.longdouble), 2.0 * y - 1
+    residuals = -signs / (1 + np.exp(np.minimum(signs * (design @ weights), 5000)))
+    parts = design * residuals[:, None]
+    return parts.sum(axis=0), parts

@@ -7,6 +7,8 @@ import numpy as np
 
 from logitlab.core.arrays import Array, row_blocks
 from logitlab.core.errors import InputError
+from logitlab.core.message import warn
+from logitlab.core.regression.fitting import solve
 from logitlab.core.regression.inputs import (
     as_counts,
     as_labels,
@@ -17,9 +19,7 @@ from logitlab.core.regression.inputs import (
     sklearn_class,
 )
 from logitlab.core.regression.logistic import sigmoid
-from logitlab.core.regression.notes import fit_notes, issue
 from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import solve
 from logitlab.core.wording import quoted
 
 PARAMETERS = [field.name for field in fields(Settings)]
@@ -59,9 +59,9 @@ class LogisticRegression:
         if counts is not None and not counts.all():
             if not np.isfinite(X).all():
                 raise locate_bad_cell(X, names)
-            X, events, counts = X[counts > 0], events[counts > 0], counts[counts > 0]
-            if events.all() or not events.any():
-                raise InputError(f"Only one class, {classes[int(events[0])]}, has any sample weight.")
+            weighted = events[counts > 0]
+            if weighted.all() or not weighted.any():
+                raise InputError(f"Only one class, {classes[int(weighted[0])]}, has any sample weight.")
 
         solution = solve(X, events, counts, settings, names)
         scaling = solution.objective.scaling
@@ -72,14 +72,14 @@ class LogisticRegression:
         self.n_iter_ = solution.iterations
         self.firth_ = solution.is_firth
         self.history_ = solution.history
-        self.notes_ = fit_notes(solution, settings, names)
+        self.notes_ = [each.text for each in solution.messages if each.is_warning]
         self.n_features_in_ = X.shape[1]
         # A column far from zero is centred before it is multiplied, and then this is the intercept.
-        self._centered = (scaling.center, solution.weights[0]) if scaling.is_far_from_zero() else None
+        self._centered = (scaling.center, solution.weights[0]) if scaling.is_far_from_zero else None
         vars(self).pop("feature_names_in_", None)
         if given_names:
             self.feature_names_in_ = np.array(given_names, dtype=object)
-        issue(self.notes_)
+        warn(solution.messages)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -108,7 +108,8 @@ class LogisticRegression:
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy, which is what scikit-learn's tools use unless told otherwise."""
-        return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))
+        is_right = self.predict(X) == np.ravel(y)
+        return float(np.average(is_right, weights=as_counts(sample_weight, len(is_right))))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in PARAMETERS}

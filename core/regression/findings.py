@@ -7,6 +7,15 @@ from logitlab.core.wording import plural, quoted
 
 FEWEST_EVENTS = 10
 FEWEST_EVENTS_PER_TERM = 5
+OVERSHOT = "The steps overshot and took the loss above where it began, so lower the learning rate"
+REMEDIES = {
+    "newton": "Allow more iterations",
+    "low-rate": "Allow more iterations, raise the learning rate or use Newton's method",
+    "high-rate": OVERSHOT,
+    "high-rate-unscaled": f"{OVERSHOT}, or standardise the predictors",
+    "slow": "Allow more iterations or use Newton's method",
+    "unscaled": "Standardise the predictors, allow more iterations or use Newton's method",
+}
 
 
 def few_events(rows: int, events: int, terms: int) -> Message | None:
@@ -45,7 +54,7 @@ def redundant(*, name: str, repeats: Sequence[str]) -> str:
 
 @message("separation")
 def separation(*, alone: Sequence[str], together: Sequence[str], firth: bool) -> str:
-    causes = filter(None, [quoted(alone), together and f"a combination of {quoted(together)}"])
+    causes = filter(None, [quoted(alone), f"a combination of {quoted(together)}" if together else ""])
     remedy = (
         "Firth's penalised estimate, which is finite, is given instead."
         if firth
@@ -58,22 +67,34 @@ def separation(*, alone: Sequence[str], together: Sequence[str], firth: bool) ->
 
 
 @message("diverged")
-def diverged(*, rate: float, standardized: bool) -> str:
+def diverged(*, rate: float, standardized: bool, rises: bool) -> str:
+    course = "rises" if rises else "bounces up and down"
     remedy = "Lower it" if standardized else "Lower it, or standardise the predictors"
     return (
-        f"The run diverged: the loss rises instead of settling, because the learning rate "
+        f"The run diverged: the loss {course} instead of settling, because the learning rate "
         f"({rate:g}) is too high. {remedy}."
     )
 
 
 @message("not-converged")
-def not_converged(*, iterations: int, solver: str) -> str:
-    remedy = (
-        "Allow more iterations, or look for extreme values in the predictors"
-        if solver == "newton"
-        else "Allow more iterations, raise the learning rate or use Newton's method"
+def not_converged(*, iterations: int, cause: str) -> str:
+    return f"The fit did not converge in {plural(iterations, 'iteration')}. {REMEDIES[cause]}."
+
+
+@message("rate-halved", NOTE)
+def rate_halved(*, first: float, last: float, times: int) -> str:
+    return (
+        f"The learning rate is halved after any pass that raises the loss. That happened {plural(times, 'time')}, "
+        f"taking it from {first:g} to {last:.2g}."
     )
-    return f"The fit did not converge in {plural(iterations, 'iteration')}. {remedy}."
+
+
+@message("rate-raised", NOTE)
+def rate_raised(*, first: float, last: float, iteration: int) -> str:
+    return (
+        f"The loss was so flat that after {plural(iteration, 'iteration')} the learning rate was raised from "
+        f"{first:g} to {last:.3g}, which is safe at that curvature."
+    )
 
 
 @message("no-covariance")

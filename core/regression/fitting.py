@@ -1,6 +1,6 @@
 """`regress`: from a matrix and an outcome to coefficients, their covariance and what the fit found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +8,14 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.message import Message
 from logitlab.core.regression import findings
+from logitlab.core.regression.extremes import WithExtremes
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.regression.inputs import default_names
-from logitlab.core.regression.redundancy import SINGULAR, is_full_rank
-from logitlab.core.regression.rows import counted
+from logitlab.core.regression.objective import counted
+from logitlab.core.regression.redundancy import SINGULAR, cholesky
 from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import Solution, solve
+from logitlab.core.regression.solve import Problem, Solution
+from logitlab.core.regression.training import descend
 
 DEFAULTS = Settings()
 
@@ -44,19 +46,16 @@ def regress(
 ) -> Regression:
     """Fit y (bool, both classes present) on the columns of X and an intercept. Each row counts `counts` times."""
     names = default_names(X.shape[1]) if names is None else list(names)
-    if counts is not None and not counts.all():
-        X, y, counts = X[counts > 0], y[counts > 0], counts[counts > 0]
     solution = solve(X, y, counts, settings, names, watch)
-    objective = solution.objective
-    wants_covariance = covariance and solution.converged and not settings.l2
-    weights, matrix = objective.scaling.natural(solution.weights), None
-    if wants_covariance:
-        weights, matrix = _estimates(solution, settings)
-    messages = _messages(solution, settings, names)
-    if wants_covariance and matrix is None:
-        messages.append(findings.no_covariance())
+    objective, weights, matrix = solution.objective, solution.weights, None
+    with np.errstate(all="ignore"):
+        if covariance and solution.converged and not settings.l2:
+            weights, matrix = _polished_with_covariance(solution, settings)
+            if matrix is None:
+                solution.messages.append(findings.no_covariance())
+        log_likelihood = -objective.n * objective.cross_entropy(weights)
     return Regression(
-        weights=weights,
+        weights=objective.scaling.natural(weights),
         covariance=matrix,
         dropped=tuple(sorted(column + 1 for column in solution.redundant)),
         converged=solution.converged,
@@ -64,44 +63,78 @@ def regress(
         separated=solution.separation is not None,
         is_firth=solution.is_firth,
         iterations=solution.iterations,
-        log_likelihood=-objective.n * objective.cross_entropy(solution.weights),
+        log_likelihood=log_likelihood,
         history=solution.history,
-        messages=tuple(messages),
+        messages=tuple(solution.messages),
     )
 
 
-def _estimates(solution: Solution, settings: Settings) -> tuple[Array, Array | None]:
+def solve(
+    X: Array, y: Array, counts: Array | None, settings: Settings, names: list[str], watch: Watcher | None = None
+) -> Solution:
+    """Run the chosen solver, and say what it found."""
+    if counts is not None and not counts.all():
+        X, y, counts = X[counts > 0], y[counts > 0], counts[counts > 0]
+    problem = Problem(X, y, counts, settings, names, watch)
+    # Overflow is judged from the results: a bad cell is located, and a run that blows up is stopped.
+    with np.errstate(all="ignore"):
+        if settings.solver == "newton":
+            solution = problem.maximum_likelihood()
+            if solution.separation or settings.firth:
+                solution = problem.firth(solution)
+            if not solution.converged:
+                solution.messages.append(findings.not_converged(iterations=solution.iterations, cause="newton"))
+        else:
+            solution = descend(problem)
+        constant: dict[int, list[int]] = {
+            column: [] for column, factor in enumerate(solution.objective.scaling.factor.tolist()) if not factor
+        }
+        solution.redundant = constant | solution.redundant
+        solution.messages = [
+            *_about_columns(problem, solution),
+            *solution.messages,
+            *_about_evidence(problem, solution),
+        ]
+    return solution
+
+
+def _polished_with_covariance(solution: Solution, settings: Settings) -> tuple[Array, Array | None]:
+    """The covariance is the inverse of the exact Hessian of all the rows, in the units of X."""
     objective, weights = solution.objective, solution.weights
-    gradient, hessian = objective.derivatives(weights)
-    if not is_full_rank(hessian, SINGULAR):
-        return objective.scaling.natural(weights), None
-    inverse_root = np.linalg.inv(np.linalg.cholesky(hessian)).T
-    if settings.solver == "newton" and not solution.is_firth:
-        weights = weights - inverse_root @ (gradient @ inverse_root)
-    to_natural = objective.scaling.natural_matrix()
-    root = to_natural @ inverse_root / np.sqrt(objective.n)
-    return to_natural @ weights, root @ root.T
+    if isinstance(objective, WithExtremes):
+        inverse_root = np.linalg.inv(objective.hessian_root(weights))
+    else:
+        gradient, hessian = objective.derivatives(weights)
+        if (root := cholesky(hessian, SINGULAR)) is None:
+            return weights, None
+        inverse_root = np.linalg.inv(root).T
+        if settings.solver == "newton" and not solution.is_firth:
+            # With that Hessian in hand, one more step and the last digits are free.
+            weights = weights - inverse_root @ (gradient @ inverse_root)
+    # Built as A A', which rounding cannot make asymmetric or negative.
+    spread = objective.scaling.natural_matrix() @ inverse_root
+    return weights, spread @ spread.T / objective.n
 
 
-def _messages(solution: Solution, settings: Settings, names: list[str]) -> list[Message]:
-    objective = solution.objective
-    messages = [
-        findings.redundant(name=names[column], repeats=[names[other] for other in repeated])
-        if repeated
-        else findings.constant(name=names[column])
-        for column, repeated in solution.redundant.items()
-    ]
+def _about_columns(problem: Problem, solution: Solution) -> Iterator[Message]:
+    names = problem.names
+    for column, repeated in solution.redundant.items():
+        if repeated:
+            yield findings.redundant(name=names[column], repeats=[names[other] for other in repeated])
+        else:
+            yield findings.constant(name=names[column])
     if solution.separation:
-        alone, together = ([names[column] for column in group] for group in solution.separation.columns())
-        messages.append(findings.separation(alone=alone, together=together, firth=solution.is_firth))
-    if solution.diverged:
-        messages.append(findings.diverged(rate=float(settings.learning_rate), standardized=bool(settings.standardize)))
-    elif not solution.converged and (solution.is_firth or not solution.separation):
-        messages.append(findings.not_converged(iterations=solution.iterations, solver=settings.solver))
-    counts = objective.counts if objective.n > len(objective.y) else None
-    rows, events = max(int(objective.n), len(objective.y)), int(counted(objective.y, counts).sum())
-    if scarce := findings.few_events(rows, events, 0 if settings.l2 else len(names) - len(solution.redundant)):
-        messages.append(scarce)
-    if settings.l2:
-        messages.append(findings.l2())
-    return messages
+        alone, together = ([names[column] for column in group] for group in solution.separation.columns(problem.X))
+        yield findings.separation(alone=alone, together=together, firth=solution.is_firth)
+
+
+def _about_evidence(problem: Problem, solution: Solution) -> Iterator[Message]:
+    rows, events = len(problem.y), int(np.count_nonzero(problem.y))
+    # Counts may be mere proportions, so they can add to the evidence but not take from it.
+    if solution.objective.n > rows:
+        rows, events = int(solution.objective.n), int(counted(problem.y, problem.counts).sum())
+    terms = 0 if problem.settings.l2 else len(problem.names) - len(solution.redundant)
+    if scarce := findings.few_events(rows, events, terms):
+        yield scarce
+    if problem.settings.l2:
+        yield findings.l2()

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.wording import listed
+from logitlab.core.wording import listed, plural
 
 
 class NotNumbersError(InputError, TypeError):
@@ -56,10 +56,11 @@ def locate_bad_cell(X: Array, names: list[str]) -> InputError:
         if bad.size:
             value = "NaN" if np.isnan(X[bad[0], column]) else "infinity"
             return InputError(
-                f"Column “{name}” has {value} in row {bad[0]}, counting from 0 ({bad.size:,} such "
-                f"cell{'s' * (bad.size > 1)} in all). Remove those rows or fill the cells in."
+                f"Column “{name}” has {value} in row {bad[0]}, counting from 0 "
+                f"({plural(bad.size, 'such cell')} in all). Remove those rows or fill the cells in."
             )
-    return InputError(f"Column “{names[int(np.abs(X).max(axis=0).argmax())]}” has values too large to use.")
+    row, column = divmod(int(np.abs(X).argmax()), X.shape[1])
+    return InputError(f"Column “{names[column]}” has a value too large to use in row {row}, counting from 0.")
 
 
 def as_labels(y: Any, rows: int) -> tuple[Array, Array]:
@@ -127,9 +128,7 @@ def _why_not_two_classes(y: Array) -> str:
     if missing.size and y.dtype.kind in "fO":
         return f"y is missing, NaN or infinity in row {missing[0]}, counting from 0."
     values, counts = np.unique(texts, return_counts=True)
-    found = listed(
-        [f"{value} ({count:,} row{'s' * int(count > 1)})" for value, count in zip(values, counts, strict=True)]
-    )
+    found = listed([f"{value} ({plural(count, 'row')})" for value, count in zip(values, counts, strict=True)])
     if len(values) == 1:
         return f"y has only one class: {found}. A fit needs rows with and without the event."
     kind = "continuous values" if y.dtype.kind == "f" and (y % 1).any() else "values"

@@ -7,69 +7,98 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.distributions import Z95
-from logitlab.core.regression.firth import FirthObjective
-from logitlab.core.regression.newton import minimize
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.opening import average_risk
+from logitlab.core.regression.extremes import WithExtremes, robust_scaling
+from logitlab.core.regression.firth import Firth
+from logitlab.core.regression.newton import Differentiable
+from logitlab.core.regression.objective import Objective, objective_of
+from logitlab.core.regression.restricted import Restricted, null_space
 from logitlab.core.regression.scaling import Scaling
+from logitlab.core.regression.solve import method_for
 
 
 class Likelihood:
     """The likelihood of a fitted model, penalised if it is Firth's. Weights and contrasts are in the units of X."""
 
     def __init__(self, X: Array, y: Array, weights: Array, dropped: Iterable[int] = (), firth: bool = False) -> None:
-        scaling = Scaling.of(X).without(index - 1 for index in dropped)
-        self.objective = (FirthObjective if firth else Objective)(X, y, None, scaling)
-        self.optimum = minimize(self.objective, scaling.standardized(weights))[0]
+        standard = Scaling.of(X).without(index - 1 for index in dropped)
+        robust = robust_scaling(X, standard)
+        scaling = robust or standard
+        plain = objective_of(X, y, scaling=scaling)
+        self._rows = WithExtremes(plain) if robust else plain
+        self._is_firth = firth
+        self._objective: Objective | Firth = Firth(self._rows) if firth else self._rows
+        with np.errstate(all="ignore"):
+            self._optimum = self._minimize(self._objective, scaling.standardized(weights))
+            self._least = self._objective.loss(self._optimum)
+            # The optimum plus `spread @ u` is about |u| standard errors away, whichever way u points.
+            self._spread = np.linalg.inv(self._objective.hessian_root(self._optimum)) / math.sqrt(len(y))
 
     def limits(self, contrasts: Array) -> tuple[Array, Array]:
         """95% limits for each row of contrasts: where holding it and refitting the rest costs 1.92."""
-        covariance = np.linalg.inv(self.objective.derivatives(self.optimum)[1]) / self.objective.n
-        contrasts = contrasts @ self.objective.scaling.natural_matrix()
-        lower, upper = (
-            np.array([_limit(self.objective, self.optimum, covariance, c, side) if c.any() else 0.0 for c in contrasts])
-            for side in (-1, 1)
-        )
-        return lower, upper
+        contrasts = self._scaled(contrasts)
+        # A lower limit is minus the upper limit of minus the contrast.
+        both = np.concatenate([-contrasts, contrasts])
+        varies = both.any(axis=1)
+        upper = np.where(varies, np.nan, 0.0)
+        with np.errstate(all="ignore"):
+            for index in np.flatnonzero(np.isnan(upper)):
+                upper[index] = self._upper_limit(both[index])
+        return 0.0 - upper[: len(contrasts)], upper[len(contrasts) :]
 
     def chi2(self, indices: Iterable[int]) -> float:
         """The likelihood ratio for holding these weights at zero."""
-        return self._chi2(np.eye(len(self.optimum))[list(indices)])
+        return self._chi2(np.eye(len(self._optimum))[sorted(set(indices))])
 
     def chi2_of(self, contrast: Array) -> float:
         """The likelihood ratio for holding contrast @ weights at zero."""
         return self._chi2(np.asarray(contrast, dtype=float)[None, :])
 
+    def _scaled(self, contrasts: Array) -> Array:
+        return contrasts @ self._rows.scaling.natural_matrix()
+
     def _chi2(self, contrasts: Array) -> float:
-        objective = self.objective
-        held = contrasts @ objective.scaling.natural_matrix()
+        held = self._scaled(contrasts)
         held = held[held.any(axis=1)]
         if not len(held):
             return 0.0
-        along = np.linalg.qr(held.T, mode="complete")[0][:, len(held) :]
-        without = along @ (average_risk(objective) @ along)
-        if along.size:
-            without, _ = minimize(objective, without, along)
-        return max(0.0, 2 * objective.n * (objective.loss(without) - objective.loss(self.optimum)))
+        basis, free = null_space(held)
+        with np.errstate(all="ignore"):
+            # Any one start can be far out, depending on whether it is what is held or what is free that matters.
+            starts = basis @ self._optimum[free], basis @ self._rows.null_weights()[free], np.zeros(len(basis))
+            weights = self._refit(min(starts, key=self._objective.loss), held)
+            return max(0.0, self._deviance(weights))
 
+    def _upper_limit(self, contrast: Array) -> float:
+        """The slow and sure way: solve sqrt(deviance) = 1.96 for the distance from the optimum, in standard errors.
 
-def _limit(objective: Objective, optimum: Array, covariance: Array, contrast: Array, side: int) -> float:
-    """Solve sqrt(2 * lost log-likelihood) = 1.96 for the distance from the optimum, in standard errors.
+        The left side is nearly the distance itself, so Newton's method needs a few steps, inside a bracket.
+        """
+        whitened = contrast @ self._spread
+        outward = self._spread @ whitened / np.linalg.norm(whitened)
+        weights, reached, distance, near, far = self._optimum, 0.0, Z95, 0.0, math.inf
+        for _ in range(100):
+            while not math.isfinite(self._objective.loss(weights + (distance - reached) * outward)):
+                distance = (reached + distance) / 2
+            weights = self._refit(weights + (distance - reached) * outward, contrast[None, :])
+            root = math.sqrt(max(self._deviance(weights), 0.0))
+            near, far = (distance, far) if root < Z95 else (near, distance)
+            if abs(root - Z95) < 1e-8 or far - near < 1e-9 * near:
+                break
+            slope = self._objective.n * float(self._objective.gradient(weights) @ outward)
+            reached, distance = distance, distance + (Z95 - root) * root / slope if slope > 0 else math.inf
+            if not near < distance < min(far, 3 * reached):
+                distance = (near + min(far, 3 * reached)) / 2
+        return float(contrast @ weights)
 
-    The left side is nearly the distance itself, so Newton's method needs a few steps, inside a bracket.
-    """
-    outward = side * covariance @ contrast / math.sqrt(contrast @ covariance @ contrast)
-    along = np.linalg.svd(contrast[None, :])[2][1:].T
-    least = objective.loss(optimum)
-    weights, reached, distance, near, far = optimum, 0.0, Z95, 0.0, math.inf
-    for _ in range(60):
-        weights, _ = minimize(objective, weights + (distance - reached) * outward, along)
-        root = math.sqrt(2 * objective.n * max(objective.loss(weights) - least, 0.0))
-        if abs(root - Z95) < 1e-9:
-            break
-        near, far = (distance, far) if root < Z95 else (near, distance)
-        slope = objective.n * float(objective.gradient(weights) @ outward)
-        reached, distance = distance, distance + (Z95 - root) * root / slope if slope > 0 else math.inf
-        if not near < distance < min(far, 3 * reached):
-            distance = (near + min(far, 3 * reached)) / 2
-    return float(contrast @ weights)
+    def _deviance(self, weights: Array) -> float:
+        return 2 * self._objective.n * (self._objective.loss(weights) - self._least)
+
+    def _refit(self, start: Array, held: Array) -> Array:
+        """The best weights for which `held @ weights` is as it is at `start`."""
+        restricted = Restricted(self._objective, held, start)
+        if not restricted.free.size:
+            return start
+        return restricted.weights(self._minimize(restricted, start[restricted.free]))
+
+    def _minimize(self, target: Differentiable, start: Array) -> Array:
+        return method_for(self._rows, target, self._is_firth, tol=1e-8).minimize(start)

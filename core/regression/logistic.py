@@ -1,18 +1,19 @@
-"""The logistic function and its loss, in forms that neither overflow nor lose the tails.
+"""The logistic function, its loss and its residual, in forms that neither overflow nor lose the tails.
 
-A row's logit is z = b + w.x and its probability is p = sigmoid(z). Its margin is m = +z if the row has the
-event and -z if not, so a positive margin is a right answer and both labels share one formula:
+A row has a logit z = b + w.x, a probability p = sigmoid(z) and an outcome y, which is 1 or 0:
 
-    loss = log(1 + exp(-m))        miss = -d loss / dm = 1 / (1 + exp(m)) = |y - p|
+    loss = -[y log p + (1 - y) log(1 - p)]        residual = d loss / dz = p - y        d residual / dz = p (1 - p)
+
+Subtracting p from 1 loses its digits when it is close to 1. With the sign s = +1 for an event and -1 otherwise,
+no such subtraction is needed. The signed logit s z is positive when the model leans the right way, and
+
+    loss = log(1 + exp(-s z))                     residual = -s / (1 + exp(s z))
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from logitlab.core.arrays import Array
-
-# exp(80) fits in float32 as well as float64, and a miss of exp(-80) is nothing to either.
-LARGEST_MARGIN = 80.0
 
 
 def sigmoid(logits: ArrayLike, out: Array | None = None) -> Array:
@@ -27,23 +28,34 @@ def log_odds(probability: ArrayLike) -> Array:
     return np.log(probability / (1.0 - probability))
 
 
-def row_losses(margins: Array) -> Array:
-    """log(1 + exp(-m)), arranged so that exp only sees numbers at or below zero."""
+def signs_of(y: ArrayLike) -> Array:
+    return 2.0 * np.asarray(y) - 1.0
+
+
+def row_losses(signed_logits: Array) -> Array:
+    """log(1 + exp(-s z)), arranged so that exp only sees numbers at or below zero."""
     with np.errstate(under="ignore"):
-        return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)
+        return np.log1p(np.exp(-np.abs(signed_logits))) - np.minimum(signed_logits, 0.0)
 
 
 def cross_entropy(logits: ArrayLike, y: ArrayLike) -> float:
-    """The mean of -[y log p + (1 - y) log(1 - p)], from logits, so that it is finite for any finite logit."""
-    return float(row_losses(np.asarray(logits, dtype=float) * (2.0 * np.asarray(y) - 1.0)).mean())
+    """The mean loss, from logits, so that it is finite for any finite logit."""
+    return float(row_losses(np.asarray(logits, dtype=float) * signs_of(y)).mean())
 
 
-def to_misses(margins: Array) -> Array:
-    """Overwrite margins with the probability given to the wrong label. In place: this is the hottest code."""
-    np.minimum(margins, LARGEST_MARGIN, out=margins)
-    np.exp(margins, out=margins)
-    margins += 1.0
-    return np.reciprocal(margins, out=margins)
+def residuals_of(logits: Array, signs: Array) -> Array:
+    """p - y. This is the hottest code, so it works in one array and leaves it to solvers to silence overflow."""
+    work = logits * signs
+    np.exp(work, out=work)
+    np.subtract(-1.0, work, out=work)
+    return np.divide(signs, work, out=work)
+
+
+def variances_of(residuals: Array) -> Array:
+    """p (1 - p). The size of a residual is one of p and 1 - p."""
+    sizes = np.abs(residuals)
+    sizes *= 1.0 - sizes
+    return sizes
 
 
 def null_loss(prevalence: float) -> float:

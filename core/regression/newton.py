@@ -1,159 +1,127 @@
-"""Newton's method: step to the bottom of the parabola that matches the loss's slope and curvature."""
+"""Newton's method: step to the bottom of the parabola that matches the loss's slope and curvature.
+
+This file is the whole method. bfgs.py, firth.py and extremes.py each replace some of its named steps, and
+start.py gives it a better first point on large data.
+"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Protocol
 
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.regression.objective import Objective
 
-# Up to this many multiplications, a fresh Hessian costs less than the bookkeeping to avoid one.
-CHEAP_HESSIAN = 500_000
 # A step that moves the logits by more than this, root mean square, leaves the old curvature behind.
 LONG_STEP = 0.5
 LOSS_ROUNDING = 1e-13
 
 
-class Point(NamedTuple):
+class Differentiable(Protocol):
+    n: float
+
+    def loss(self, weights: Array) -> float: ...
+    def gradient(self, weights: Array) -> Array: ...
+    def derivatives(self, weights: Array) -> tuple[Array, Array]: ...
+    def hessian_root(self, weights: Array) -> Array: ...
+    def logits(self, weights: Array) -> Array: ...
+
+
+@dataclass(eq=False, slots=True)
+class Point:
     weights: Array
     gradient: Array
-    hessian: Array  # exact, or good enough to steer by
-    is_rough: bool = False  # whether the gradient is the rough one, on which no run may end
-
-    @classmethod
-    def at(cls, objective: Objective, weights: Array) -> "Point":
-        return cls(weights, *objective.derivatives(weights))
+    hessian: Array
 
 
-Move = Callable[[Objective, Point, Array], Point]
+@dataclass(frozen=True, eq=False)
+class Newton:
+    objective: Differentiable
+    tol: float = 1e-7  # how far from the optimum a weight may end
+
+    def steps(self, point: Point) -> Iterator[tuple[Array, bool]]:
+        """Yield the weights after each step w <- w - hessian^-1 gradient, and whether they have converged."""
+        while True:
+            step = self.solve(point)
+            if self.has_converged(point, step):
+                yield point.weights + step, True
+                return
+            point = self.line_search(point, step)
+            yield point.weights, False
+
+    def derivatives(self, weights: Array) -> Point:
+        return Point(weights, *self.objective.derivatives(weights))
+
+    def solve(self, point: Point) -> Array:
+        """The step at whose end the parabola is level: hessian @ step = -gradient."""
+        gradient, hessian = point.gradient, point.hessian
+        try:
+            step = np.linalg.solve(hessian, -gradient)
+            if -math.inf < step.dot(gradient) < 0:
+                return step
+        except np.linalg.LinAlgError:
+            pass
+        # Rows far out on the sigmoid have no curvature left. A trace of it still points the way downhill.
+        trace = (1e-12 * hessian.trace() + 1e-30) * np.eye(len(hessian))
+        return np.linalg.solve(hessian + trace, -gradient)
+
+    def has_converged(self, point: Point, step: Array) -> bool:
+        """Near the optimum, the error left after a step is about the square of that step."""
+        return step_length(point, step) ** 2 < self.tol / 10
+
+    def line_search(self, point: Point, step: Array) -> Point:
+        """Take the whole step if that lowers the loss, and a part of it if not."""
+        end = self.move(point, step)
+        # The slope at the end nearly always settles it, which saves computing the loss: a convex loss that is
+        # still falling there has fallen all the way, and over a short step it is a parabola.
+        allowed_slope = 0.0 if is_long(point, step) else -0.5 * point.gradient.dot(step)
+        if end.gradient.dot(step) <= allowed_slope:
+            return end
+        shorter = self.halve(point.weights, step)
+        return end if shorter is step else self.move(point, shorter)
+
+    def move(self, point: Point, step: Array) -> Point:
+        return self.derivatives(point.weights + step)
+
+    def halve(self, weights: Array, step: Array) -> Array:
+        """The step, if it lowers the loss. Otherwise the best of its half, its quarter and so on."""
+        ceiling = self.objective.loss(weights) + LOSS_ROUNDING
+        loss = self.objective.loss(weights + step)
+        if loss <= ceiling:
+            return step
+        for _ in range(150):
+            halved = self.objective.loss(weights + step / 2)
+            if loss <= ceiling and not halved < loss:
+                break
+            step, loss = step / 2, halved
+        return step
+
+    def logit_change(self, weights: Array, step: Array, floor: float) -> float:
+        """The most that the step changes any row's logit, as a share of that logit's size plus `floor`."""
+        before, after = self.objective.logits(weights), self.objective.logits(weights + step)
+        return float((np.abs(after - before) / (np.abs(before) + floor)).max())
+
+    @np.errstate(over="ignore")
+    def minimize(self, start: Array) -> Array:
+        """Where the steps from `start` end up."""
+        *_, (weights, _) = islice(self.steps(self.derivatives(start)), 200)
+        return weights
 
 
-def newton(
-    objective: Objective, point: Point, tol: float, along: Array | None = None, exact: bool = False
-) -> Iterator[tuple[Array, bool]]:
-    """Yield the weights after each step w <- w - hessian^-1 gradient, and whether they have converged.
+def step_length(point: Point, step: Array) -> float:
+    """The largest change in a weight, or the change that the gradient implies at an ordinary curvature if more.
 
-    The Hessian only steers: the answer is where the exact gradient is zero. So unless `exact` is set, a
-    costly Hessian is corrected from the change in gradient (BFGS) for as long as the steps shrink quickly.
-    `along` confines the steps to the span of its columns.
+    One extreme row can add so much curvature that every step is tiny, however far away the optimum is.
     """
-    exact = exact or (objective.is_convex and len(objective.y) * objective.n_terms**2 <= CHEAP_HESSIAN)
-    previous_size, previous_shrinkage, corrections = 0.0, 1.0, 0
-    while True:
-        step = _newton_step(point, along)
-        target = point.weights + step
-        size = _largest(step) / max(1.0, _largest(target) / 100)
-        shrinkage = min(size / previous_size, 1.0) if previous_size else 1.0
-        # Steps shrink at least geometrically near the optimum, so the next one would be size * shrinkage.
-        # A corrected Hessian is uneven, so one good step is not trusted.
-        remaining = size * (shrinkage if exact else max(shrinkage, previous_shrinkage))
-        has_arrived = remaining < tol and size < (10_000 if exact else 300) * tol and not point.is_rough
-        # Firth's gradient can be too noisy for that, so it also ends on a step of no statistical size.
-        if has_arrived or (not objective.is_convex and shrinkage > 0.9 and _in_errors(objective, point, step) < 1e-4):
-            yield target, True
-            return
-        is_long = -point.gradient.dot(step) > LONG_STEP**2 * point.hessian[0, 0]
-        if exact or is_long or (shrinkage > 0.5 and corrections >= _patience(objective)):
-            move, corrections = _fresh, 0
-        else:
-            is_far = objective.is_convex and size * shrinkage**2 > 10 * tol
-            move, corrections = _roughly_corrected if is_far else _corrected, corrections + 1
-        point = _line_search(objective, point, step, move, is_long)
-        previous_size, previous_shrinkage = size, shrinkage
-        yield point.weights, False
+    ordinary_curvature = len(step) * point.hessian[0, 0] + 1e-300
+    return max(_largest(step), _largest(point.gradient) / ordinary_curvature)
 
 
-def minimize(objective: Objective, start: Array, along: Array | None = None, tol: float = 1e-8) -> tuple[Array, bool]:
-    """Where `newton` ends up, and whether it converged."""
-    last = start, False
-    for last in islice(newton(objective, Point.at(objective, start), tol, along), 200):  # noqa: B007
-        pass
-    return last
+def is_long(point: Point, step: Array) -> bool:
+    return -point.gradient.dot(step) > LONG_STEP**2 * point.hessian[0, 0]
 
 
 def _largest(vector: Array) -> float:
     return max(map(abs, vector.tolist()))
-
-
-def _in_errors(objective: Objective, point: Point, step: Array) -> float:
-    """The length of a Newton step in standard errors."""
-    return math.sqrt(objective.n * abs(point.gradient.dot(step)))
-
-
-def _patience(objective: Objective) -> int:
-    """Corrections to try before starting afresh. Firth's fresh Hessian is itself only an approximation."""
-    return 2 if objective.is_convex else 20
-
-
-def _newton_step(point: Point, along: Array | None) -> Array:
-    gradient, hessian = point.gradient, point.hessian
-    if along is not None:
-        gradient, hessian = gradient @ along, along.T @ hessian @ along
-    try:
-        step = np.linalg.solve(hessian, -gradient)
-    except np.linalg.LinAlgError:
-        step = gradient
-    if not -math.inf < step.dot(gradient) < 0:
-        # Rows far out on the sigmoid have no curvature left. A trace of it still points the way downhill.
-        step = np.linalg.solve(hessian + (1e-12 * hessian.trace() + 1e-30) * np.eye(len(hessian)), -gradient)
-    return step if along is None else along @ step
-
-
-def _line_search(objective: Objective, old: Point, step: Array, move: Move, is_long: bool) -> Point:
-    """Take the step, halving it until the loss does not rise."""
-    if not objective.is_convex and _in_errors(objective, old, step) > 0.03:
-        step = _shortened(objective, old.weights, _restrained(objective, old.weights, step))
-    new = move(objective, old, step)
-    # The slope at the far end is free and nearly always settles it, which saves a logarithm per row:
-    # a convex loss still falling there has fallen all the way, and over a short step it is a parabola.
-    slope = new.gradient.dot(step)
-    if objective.is_convex and not slope <= (0.0 if is_long else -0.5 * old.gradient.dot(step)):
-        shorter = _shortened(objective, old.weights, step)
-        if shorter is not step:
-            return move(objective, old, shorter)
-    return new
-
-
-def _restrained(objective: Objective, weights: Array, step: Array) -> Array:
-    """Firth's penalty cannot be computed once a term's rows have lost their curvature, so none may leap there."""
-    before, change = np.abs(objective.margins(weights)), np.abs(objective.margins(step))
-    return step / max(1.0, float((change / (4.0 + before)).max()))
-
-
-def _shortened(objective: Objective, weights: Array, step: Array) -> Array:
-    """The step, if it lowers the loss. Otherwise the best of its half, its quarter and so on."""
-    ceiling, loss = objective.loss(weights) + LOSS_ROUNDING, objective.loss(weights + step)
-    if loss <= ceiling:
-        return step
-    for _ in range(150):
-        halved = objective.loss(weights + step / 2)
-        if loss <= ceiling and not halved < loss:
-            break
-        step, loss = step / 2, halved
-    return step
-
-
-def _fresh(objective: Objective, old: Point, step: Array) -> Point:
-    return Point.at(objective, old.weights + step)
-
-
-def _corrected(objective: Objective, old: Point, step: Array, rough: bool = False) -> Point:
-    weights = old.weights + step
-    gradient = objective.rough_gradient(weights) if rough else objective.gradient(weights)
-    return Point(weights, gradient, _bfgs(old.hessian, step, gradient - old.gradient), rough)
-
-
-def _roughly_corrected(objective: Objective, old: Point, step: Array) -> Point:
-    return _corrected(objective, old, step, rough=True)
-
-
-def _bfgs(hessian: Array, step: Array, change: Array) -> Array:
-    """Swap the change in gradient that the Hessian expected over this step for the change that was seen."""
-    expected = hessian @ step
-    seen_curvature, expected_curvature = change @ step, expected @ step
-    if not (seen_curvature > 0 and expected_curvature > 0):
-        return hessian
-    return hessian + change[:, None] * (change / seen_curvature) - expected[:, None] * (expected / expected_curvature)

@@ -1,119 +1,120 @@
 """What every solver minimises: the mean cross-entropy, plus an optional L2 penalty.
 
-For n rows with margins m, misses r = 1 / (1 + exp(m)) and signed terms s z (see logistic.py and rows.py):
+X is (rows, terms): a column of ones for the intercept, then the standardised columns. With p = sigmoid(X w):
 
-    loss     = ( sum log(1 + exp(-m)) ) / n  +  sum(penalty * w^2) / 2        a number
-    gradient = ( -sum r s z           ) / n  +  penalty * w                   (terms,)
-    hessian  = ( sum r (1 - r) z z'   ) / n  +  diag(penalty)                 (terms, terms)
+    loss     = mean of the rows' losses   +  sum(penalty * w^2) / 2        a number
+    gradient = X'(p - y) / n              +  penalty * w                   (terms,)
+    hessian  = X' diag(p (1 - p)) X / n   +  diag(penalty)                 (terms, terms)
 
-The gradient is the textbook X'(p - y) / n, since p - y = -s r. The bias is term 0 and is never penalised.
+Each is a sum over rows, and is added up a block of rows at a time so that the block stays in the cache.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.core.arrays import Array, row_blocks
-from logitlab.core.regression.logistic import row_losses, to_misses
-from logitlab.core.regression.rows import FarRows, FoldedRows, RawRows, Rows, counted
+from logitlab.core.regression.logistic import residuals_of, row_losses, signs_of, variances_of
 from logitlab.core.regression.scaling import Scaling
+from logitlab.core.regression.view import Matrix, design_of
 
 
-@dataclass(frozen=True, eq=False)
-class Objective:
-    X: Array  # (rows, columns), never changed
-    y: Array  # (rows,) of bool
+class Rows(NamedTuple):
+    X: Matrix
+    signs: Array  # +1 for an event, -1 otherwise
     counts: Array | None  # how many times each row counts; None for once
-    scaling: Scaling
-    l2: float | Array = 0.0  # 1 / C, for all the slopes or for each
-    copy: bool = True  # whether to hold a folded copy of X or to read it in place
 
-    is_convex = True
+    def take(self, chosen: slice | Array) -> "Rows":
+        return Rows(self.X[chosen], self.signs[chosen], None if self.counts is None else self.counts[chosen])
 
-    @cached_property
-    def n(self) -> float:
-        return float(len(self.y) if self.counts is None else self.counts.sum())
 
-    @property
-    def n_terms(self) -> int:
-        return self.X.shape[1] + 1
-
-    @cached_property
-    def penalty(self) -> Array:
-        """A column that is left out gets a penalty of 1, which holds its weight at 0 in every solver."""
-        penalty = np.zeros(self.n_terms)
-        penalty[1:] = np.where(self.scaling.factor > 0, self.l2 / self.n, 1.0)
-        return penalty
-
-    @cached_property
-    def _penalty_matrix(self) -> Array:
-        return np.diag(self.penalty)
-
-    @cached_property
-    def folded(self) -> FoldedRows:
-        return FoldedRows.of(self.X, 2.0 * self.y - 1.0, self.counts, self.scaling)
-
-    @cached_property
-    def blocks(self) -> list[Rows]:
-        slices = row_blocks(*self.X.shape)
-        if self.copy:
-            return [self.folded.take(rows) for rows in slices]
-        kind = FarRows if self.scaling.is_far_from_zero() else RawRows
-        counts = self.counts
-        return [
-            kind(self.X[rows], 2.0 * self.y[rows] - 1.0, None if counts is None else counts[rows], self.scaling)
-            for rows in slices
-        ]
-
-    def without(self, columns: list[int]) -> "Objective":
-        return replace(self, scaling=self.scaling.without(columns))
-
-    def rows(self, chosen: slice | Array) -> FoldedRows:
-        if self.copy:
-            return self.folded.take(chosen)
-        counts = None if self.counts is None else self.counts[chosen]
-        return FoldedRows.of(self.X[chosen], 2.0 * self.y[chosen] - 1.0, counts, self.scaling)
-
-    def margins(self, weights: Array) -> Array:
-        return np.concatenate([block.margins(weights) for block in self.blocks])
-
-    def cross_entropy(self, weights: Array) -> float:
-        sums = (counted(row_losses(block.margins(weights)), block.counts).sum() for block in self.blocks)
-        return float(sum(sums)) / self.n
+class Objective:
+    def __init__(self, X: Matrix, y: Array, counts: Array | None, penalty: Array, scaling: Scaling) -> None:
+        self.X, self.y, self.counts = X, y, counts
+        self.penalty, self.penalty_matrix = penalty, np.diag(penalty)
+        self.scaling = scaling  # how X was made, and so how to put weights back in the columns' own units
+        self.n = float(len(y) if counts is None else counts.sum())
+        events = np.count_nonzero(y) if counts is None else counts @ y
+        self.null_logit = math.log(events / (self.n - events)) if 0 < events < self.n else 0.0
+        self.rows = Rows(X, signs_of(y).astype(X.dtype, copy=False), counts)
+        self.blocks = [self.rows.take(block) for block in row_blocks(len(y), len(penalty))]
 
     def loss(self, weights: Array) -> float:
-        return self.cross_entropy(weights) + float(self.penalty @ (weights * weights)) / 2
+        return self.cross_entropy(weights) + float(self.penalty @ weights**2) / 2
 
-    def gradient(self, weights: Array, batch: FoldedRows | None = None) -> Array:
-        """Over all rows, or its estimate from one of `batches`."""
+    def cross_entropy(self, weights: Array) -> float:
+        total = 0.0
+        for X, signs, counts in self.blocks:
+            total += float(counted(row_losses(signs * (X @ weights)), counts).sum())
+        return total / self.n
+
+    def gradient(self, weights: Array, batch: Rows | None = None) -> Array:
+        """Over all the rows, or its estimate from a batch whose counts make it stand for them."""
         gradient = self.penalty * weights
-        for block in self.blocks if batch is None else [batch]:
-            gradient -= block.total(to_misses(block.margins(weights))) / self.n
+        for X, signs, counts in self.blocks if batch is None else [batch]:
+            residuals = residuals_of(X @ weights, signs)
+            gradient += X.T @ counted(residuals, counts) / self.n
         return gradient
-
-    def rough_gradient(self, weights: Array) -> Array:
-        """Good to seven digits, which is plenty far from the optimum: exp is much faster in float32."""
-        pulls = (block.total(to_misses(block.margins(weights).astype(np.float32))) for block in self.blocks)
-        return self.penalty * weights - sum(pulls) / self.n
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         """The gradient and the Hessian, from one pass."""
-        pull: Array | float = 0.0
-        curvature: Array | float = 0.0
-        for block in self.blocks:
-            rows = block.folded()
-            misses = to_misses(rows.margins(weights))
-            pull += rows.total(misses)
-            # Written as A A', which BLAS computes with half the work of a general product.
-            scaled = rows.terms * np.sqrt(counted(misses * (1.0 - misses), rows.counts))
-            curvature += scaled.dot(scaled.T)
-        return self.penalty * weights - pull / self.n, self._penalty_matrix + curvature / self.n
+        gradient, hessian = self.penalty * weights, self.penalty_matrix.copy()
+        for block, signs, counts in self.blocks:
+            X = np.asarray(block)
+            residuals = residuals_of(X @ weights, signs)
+            gradient += X.T @ counted(residuals, counts) / self.n
+            weighted = weigh_rows(X, counted(variances_of(residuals), counts))
+            hessian += weighted.T.dot(weighted) / self.n
+        return gradient, hessian
 
-    def batches(self, count: int, random: np.random.Generator) -> Iterator[FoldedRows]:
-        """One pass over the rows in random order, in even batches, each counted up to stand for all the rows."""
-        rows = len(self.y)
-        shuffled = self.folded.take(random.permutation(rows))
-        shuffled.counts = counted(np.full(rows, float(count)), shuffled.counts)
-        return (shuffled.take(slice(rows * at // count, rows * (at + 1) // count)) for at in range(count))
+    def logits(self, weights: Array) -> Array:
+        return np.concatenate([block.X @ weights for block in self.blocks])
+
+    def curvatures(self, weights: Array) -> Array:
+        """What each row counts for in the Hessian."""
+        return counted(variances_of(residuals_of(self.logits(weights), self.rows.signs)), self.counts)
+
+    def gram(self, per_row: Array) -> Array:
+        """The Hessian that these curvatures would give."""
+        gram = self.penalty_matrix.copy()
+        for rows in row_blocks(len(self.y), len(self.penalty)):
+            weighted = weigh_rows(np.asarray(self.X[rows]), per_row[rows])
+            gram += weighted.T @ weighted / self.n
+        return gram
+
+    def root(self, per_row: Array) -> Array:
+        """The triangular R for which R'R is `gram`. Raises LinAlgError if that is singular."""
+        return np.linalg.cholesky(self.gram(per_row)).T
+
+    def hessian_root(self, weights: Array) -> Array:
+        return self.root(self.curvatures(weights))
+
+    def null_weights(self) -> Array:
+        """The weights that give every row the overall rate of the event."""
+        weights = np.zeros(len(self.penalty))
+        weights[0] = self.null_logit
+        return weights
+
+
+def objective_of(
+    X: Array,
+    y: Array,
+    l2: float | Array = 0.0,
+    counts: Array | None = None,
+    scaling: Scaling | None = None,
+    in_place: bool = False,
+) -> Objective:
+    """The objective for columns in their own units. `l2` is 1 / C, on the weights of the scaled columns."""
+    scaling = scaling or Scaling.of(X, counts)
+    rows = len(y) if counts is None else counts.sum()
+    return Objective(design_of(X, scaling, in_place), y, counts, scaling.penalty(l2 / rows), scaling)
+
+
+def counted(per_row: Array, counts: Array | None) -> Array:
+    return per_row if counts is None else per_row * counts
+
+
+def weigh_rows(X: Array, per_row: Array) -> Array:
+    """A, such that A'A = X' diag(per_row) X. BLAS computes A'A with half the work of a general product."""
+    return X * np.sqrt(per_row)[:, None]

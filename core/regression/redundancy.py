@@ -10,17 +10,25 @@ NEGLIGIBLE = 1e-11
 SINGULAR = 1e-14
 
 
-def is_full_rank(hessian: Array, negligible: float = NEGLIGIBLE) -> bool:
-    """The squared diagonal of the Cholesky factor is what each term adds to those before it."""
+def cholesky(hessian: Array, negligible: float = NEGLIGIBLE, least: float = 0.0) -> Array | None:
+    """The Cholesky factor, whose squared diagonal is what each term adds to those before it.
+
+    None unless each adds more than a `negligible` share of itself, and more than `least` outright.
+    """
     try:
-        added = np.linalg.cholesky(hessian).diagonal() ** 2
+        factor = np.linalg.cholesky(hessian)
     except np.linalg.LinAlgError:
-        return False
-    return bool((added > negligible * hessian.diagonal()).all())
+        return None
+    diagonals = zip(factor.diagonal().tolist(), hessian.diagonal().tolist(), strict=True)
+    return factor if all(root * root > negligible * whole + least for root, whole in diagonals) else None
+
+
+def is_full_rank(hessian: Array, negligible: float = NEGLIGIBLE, least: float = 0.0) -> bool:
+    return cholesky(hessian, negligible, least) is not None
 
 
 def redundant_columns(hessian: Array) -> dict[int, list[int]]:
-    """Each column that is a combination of earlier ones, with those it repeats. Term 0 is the bias."""
+    """Each column that is a combination of earlier ones, with those it repeats. Term 0 is the intercept."""
     if is_full_rank(hessian):
         return {}
     unexplained = hessian.copy()

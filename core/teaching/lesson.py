@@ -1,6 +1,7 @@
 """Small problems cut from the learner's own data, and traces of the real solvers on them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,13 +9,17 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.model import Sample
-from logitlab.core.regression.history import History
-from logitlab.core.regression.logistic import sigmoid
-from logitlab.core.regression.newton import Point, minimize, newton
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.scaling import Scaling
-from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import descent_steps, solve
+from logitlab.core.regression import (
+    History,
+    Newton,
+    Objective,
+    Settings,
+    descent_steps,
+    objective_of,
+    regress,
+    sigmoid,
+    steepest_safe_rate,
+)
 
 MOST_ROWS = 200
 
@@ -45,7 +50,7 @@ class Lesson:
 
     @classmethod
     def of(cls, X: Array, y: Array, l2: float = 0.0) -> "Lesson":
-        return cls(X, y, Objective(X, y, None, Scaling.of(X), l2))
+        return cls(X, y, objective_of(X, y, l2))
 
     @classmethod
     def from_sample(cls, sample: Sample, places: list[int]) -> "Lesson":
@@ -57,20 +62,20 @@ class Lesson:
     @property
     def design(self) -> Array:
         """(rows, terms): a column of ones for the bias, then the standardised columns."""
-        terms = self.objective.folded.terms
-        return (terms * terms[0]).T
+        return np.asarray(self.objective.X)
 
     def optimum(self) -> Array:
         """A trace of L2 keeps it finite if these few rows are separated."""
-        return minimize(replace(self.objective, l2=1e-3), np.zeros(self.objective.n_terms))[0]
+        return Newton(objective_of(self.X, self.y, l2=1e-3), tol=1e-10).minimize(self.objective.null_weights())
 
     def steepest_safe_rate(self) -> float:
         """Above 2 / the greatest curvature at the optimum, descent cannot settle there."""
-        return 2 / float(np.linalg.eigvalsh(self.objective.derivatives(self.optimum())[1])[-1])
+        return steepest_safe_rate(self.objective, self.optimum())
 
     def accuracy(self, weights: Array) -> float:
         return float(((self.design @ weights >= 0) == self.y).mean())
 
+    @np.errstate(over="ignore")
     def update(self, weights: Array, rate: float) -> Update:
         loss, nudge = self.objective.loss, 1e-5
         gradient, logits = self.objective.gradient(weights), self.design @ weights
@@ -80,20 +85,20 @@ class Lesson:
         after = self.path(Settings("batch", learning_rate=rate), weights, passes=1).weights[-1]
         return Update(logits, sigmoid(logits), gradient, np.array(differences), after, loss(weights), loss(after))
 
+    @np.errstate(over="ignore")
     def path(self, settings: Settings, start: Array, passes: int, points_per_pass: int = 1) -> Path:
+        steps: Iterator[tuple[Array, object]]
         if settings.solver == "newton":
-            steps = (
-                weights for weights, _ in newton(self.objective, Point.at(self.objective, start), 1e-12, exact=True)
-            )
-            visited, per_pass = np.array([start, *islice(steps, passes)]), 1
+            newton = Newton(self.objective, tol=1e-12)
+            steps, per_pass = newton.steps(newton.derivatives(start)), 1
         else:
-            endless, per_pass = descent_steps(self.objective, settings, start)
-            visited = np.array([start, *islice(endless, passes * per_pass)])
+            steps, per_pass = descent_steps(self.objective, settings, start)
+        visited = np.array([start, *(weights for weights, _ in islice(steps, passes * per_pass))])
         kept = np.unique(np.linspace(0, len(visited) - 1, passes * points_per_pass + 1).round().astype(int))
         return Path(kept / per_pass, visited[kept], np.array([self.objective.loss(each) for each in visited[kept]]))
 
     def history(self, settings: Settings) -> History:
-        return solve(self.X, self.y, None, settings, []).history
+        return regress(self.X, self.y, settings, covariance=False).history
 
     def surface(self, biases: Array, slopes: Array) -> Array:
         """The loss over a grid, (slopes, biases), for a lesson of one term."""

@@ -8,8 +8,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from logitlab.core import FitWarning, InputError, LogisticRegression, fit, synthetic
-from logitlab.core.model import link
+from logitlab.core import FitWarning, InputError, LogisticRegression, Model, fit, synthetic
 from tests.oracles import is_separated, parameters, problem, statsmodels_fit
 
 both_sizes = pytest.mark.parametrize("rows", [300, 40_000])
@@ -227,6 +226,6 @@ def test_firth_converges_on_a_skewed_spline_and_its_link_keeps_its_intervals(see
     table = {"crp": random.lognormal(1, 1.5, 150).round(1), "rare": is_rare, "y": is_rare | (random.random(150) < 0.3)}
     model = fit(table, "y", ["crp", "rare"], splines=["crp"])
     assert (model.method, model.converged) == ("firth", True)
-    assert link.decode(link.encode(model)).predict(table).logit_se == pytest.approx(
+    assert Model.from_link(model.to_link()).predict(table).logit_se == pytest.approx(
         model.predict(table).logit_se, rel=1e-3
     )

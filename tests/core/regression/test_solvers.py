@@ -9,12 +9,8 @@ from sklearn.preprocessing import scale
 
 from benchmarks.problems import mixed_columns
 from logitlab.core import FitWarning, LogisticRegression, evaluate, fit, split, synthetic
-from logitlab.core.model.sample import Sample
-from logitlab.core.regression.firth import FirthObjective
-from logitlab.core.regression.history import History
-from logitlab.core.regression.logistic import cross_entropy, sigmoid
-from logitlab.core.regression.objective import Objective
-from logitlab.core.regression.scaling import Scaling
+from logitlab.core.regression import cross_entropy, objective_of, sigmoid
+from logitlab.core.regression.firth import Firth
 from tests.oracles import parameters, problem, statsmodels_fit
 
 FEATURES = ["Age", "Gender", "BMI", "Glucose_Level"]
@@ -27,6 +23,12 @@ def tutorial():
 
 def descend(training, steps, **settings):
     return fit(training, "Diabetes", FEATURES, solver="batch", max_iter=steps, tol=0, **settings)
+
+
+def standardized_weights(model, training):
+    X = np.column_stack([training[name] for name in FEATURES])
+    intercept, *slopes = model.coefficients()["estimate"]
+    return np.r_[intercept + X.mean(axis=0) @ slopes, slopes * X.std(axis=0)]
 
 
 def test_tutorial_data():
@@ -48,7 +50,7 @@ def test_tutorial_early_losses(tutorial, steps, loss):
 def test_tutorial_result(tutorial):
     training, test = tutorial
     model = descend(training, 10_000)
-    bias, *weights = Sample.of(model, training).standardized_weights
+    bias, *weights = standardized_weights(model, training)
     assert -model.log_likelihood / 800 == pytest.approx(0.2586331617938168, abs=1e-13)
     assert bias == pytest.approx(3.0447132565927673, abs=1e-11)
     assert weights == pytest.approx([1.41949725, 0.42282911, 0.70729532, 0.90150334], abs=1e-8)
@@ -58,7 +60,7 @@ def test_tutorial_result(tutorial):
 
 
 def test_tutorial_with_l2(tutorial):
-    weights = Sample.of(descend(tutorial[0], 10_000, l2=1), tutorial[0]).standardized_weights
+    weights = standardized_weights(descend(tutorial[0], 10_000, l2=1), tutorial[0])
     assert weights == pytest.approx([2.98877, 1.37052, 0.40979, 0.68513, 0.87338], abs=1e-5)
 
 
@@ -130,14 +132,6 @@ def test_a_tiny_column_cannot_fake_convergence_without_standardising():
         assert not LogisticRegression(solver="batch", standardize=False, max_iter=3000).fit(X * 1e-12, y).converged_
 
 
-def test_history_of_two_million_iterations_is_small():
-    history = History([0], [1.0])
-    while history.iterations[-1] < 2_000_000:
-        history.record(history.next_due(), 1.0)
-    assert history.iterations[:20] == list(range(20))
-    assert len(history.iterations) < 300
-
-
 def test_extreme_logits():
     logits = np.array([-1000.0, -30, 0, 30, 1000])
     with np.errstate(all="raise"):
@@ -146,12 +140,13 @@ def test_extreme_logits():
         assert cross_entropy([1000, -1000], [1, 0]) == 0
 
 
-@pytest.mark.parametrize("kind", [Objective, FirthObjective])
-@pytest.mark.parametrize("copy", [True, False])
-def test_gradient_matches_finite_differences(kind, copy):
+@pytest.mark.parametrize("firth", [False, True])
+@pytest.mark.parametrize("in_place", [False, True])
+def test_gradient_matches_finite_differences(firth, in_place):
     X, y = problem(rows=60)
     counts = np.random.default_rng(0).uniform(1, 3, 60)
-    objective = kind(X, y == 1, counts, Scaling.of(X), l2=2.0 * (kind is Objective), copy=copy)
+    objective = objective_of(X, y == 1, 0.0 if firth else 2.0, counts, in_place=in_place)
+    objective = Firth(objective) if firth else objective
     weights = np.array([0.3, -0.2, 0.5, 0.1])
     assert objective.gradient(weights) == pytest.approx(approx_fprime(weights, objective.loss), abs=1e-6)
 
@@ -186,6 +181,7 @@ def misleading(kind):
         "float32",
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*far beyond all the others")
 def test_exact_where_a_sample_misleads(kind):
     X, y = misleading(kind)
     ours = LogisticRegression().fit(X, y)

@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from logitlab.core import FitWarning, InputError, bootstrap, cross_validate, evaluate, fit, recalibrate, synthetic
 from logitlab.core.ranking import Ranking
-from logitlab.core.regression import resamples
+from logitlab.core.validation import batched_fit
 from tests.oracles import PREDICTORS, people_matrix, problem, statsmodels_fit
 
 
@@ -98,7 +98,7 @@ def test_bootstrap_matches_a_plain_loop_on_the_same_draws(kind, monkeypatch):
     X, y = problem(rows=250, columns=4, seed=1)
     X, l2 = scale(np.round(scale(X[:, :2])) if kind == "tied" else X), 20 * (kind == "penalised")
     if kind == "one at a time":
-        monkeypatch.setattr(resamples, "MOST_PRODUCTS", 0)
+        monkeypatch.setattr(batched_fit, "MOST_PRODUCTS", 0)
 
     def figures(logits, y):
         return np.array(
