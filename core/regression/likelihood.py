@@ -11,6 +11,7 @@ from logitlab.core.regression.extremes import WithExtremes, robust_scaling
 from logitlab.core.regression.firth import Firth
 from logitlab.core.regression.newton import Differentiable
 from logitlab.core.regression.objective import Objective, objective_of
+from logitlab.core.regression.profile_losses import Surface
 from logitlab.core.regression.restricted import Restricted, null_space
 from logitlab.core.regression.scaling import Scaling
 from logitlab.core.regression.solve import method_for
@@ -41,6 +42,7 @@ class Likelihood:
         varies = both.any(axis=1)
         upper = np.where(varies, np.nan, 0.0)
         with np.errstate(all="ignore"):
+            upper[varies] = Surface(self._objective, self._optimum, self._spread).upper_limits(both[varies])
             for index in np.flatnonzero(np.isnan(upper)):
                 upper[index] = self._upper_limit(both[index])
         return 0.0 - upper[: len(contrasts)], upper[len(contrasts) :]
