@@ -17,6 +17,7 @@ from logitlab.core.regression.inputs import (
     default_names,
     locate_bad_cell,
     sklearn_class,
+    unmasked,
 )
 from logitlab.core.regression.logistic import sigmoid
 from logitlab.core.regression.settings import Settings
@@ -108,7 +109,7 @@ class LogisticRegression:
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy, which is what scikit-learn's tools use unless told otherwise."""
-        is_right = self.predict(X) == np.ravel(y)
+        is_right = self.predict(X) == np.ravel(unmasked(y, "y"))
         return float(np.average(is_right, weights=as_counts(sample_weight, len(is_right))))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def as_labels(y: Any, rows: int) -> tuple[Array, Array]:
     """The two classes in order, and whether each row has the second."""
     if y is None:
         raise InputError("Fitting requires y to be passed, but the target y is None.")
-    y = np.asarray(y)
+    y = unmasked(y, "y")
     if y.shape == (rows, 1):
         message = "A column-vector y was passed when a 1d array was expected."
         warnings.warn(message, sklearn_class("DataConversionWarning", UserWarning), stacklevel=3)
@@ -90,7 +90,7 @@ def as_labels(y: Any, rows: int) -> tuple[Array, Array]:
 def as_counts(sample_weight: Any, rows: int) -> Array | None:
     if sample_weight is None:
         return None
-    counts = np.asarray(sample_weight, dtype=float)
+    counts = unmasked(sample_weight, "sample_weight").astype(float, copy=False)
     if counts.shape != (rows,):
         raise InputError(f"sample_weight must have {rows:,} entries, one a row, but its shape is {counts.shape}.")
     bad = np.flatnonzero(~(np.isfinite(counts) & (counts >= 0)))
@@ -101,7 +101,17 @@ def as_counts(sample_weight: Any, rows: int) -> Array | None:
     return counts
 
 
+def unmasked(per_row: Any, name: str) -> Array:
+    """A masked entry is missing, whatever value lies under the mask."""
+    if np.ma.isMaskedArray(per_row) and np.ma.is_masked(per_row):
+        row = np.argwhere(np.ma.getmaskarray(per_row))[0, 0]
+        raise InputError(f"{name} is missing (masked) in row {row}, counting from 0.")
+    return np.asarray(per_row)
+
+
 def _as_array(X: Any) -> Array:
+    if np.ma.isMaskedArray(X) and np.ma.is_masked(X):
+        return np.where(X.mask, np.nan, X.data if X.dtype.kind in "fiub" else X.data.astype(object))
     # A DataFrame that mixes numbers with booleans would otherwise become an array of Python objects.
     if hasattr(X, "columns") and all(getattr(dtype, "kind", "O") in "fiub" for dtype in X.dtypes):
         return X.to_numpy(dtype=float, na_value=np.nan)

@@ -39,6 +39,22 @@ def test_pipelines_and_searches_match_scikit_learn():
     }
 
 
+@pytest.mark.parametrize("dtype", [float, int])
+def test_a_masked_entry_is_missing_whatever_lies_under_it(dtype):
+    X, y = problem()
+    X, in_row_7 = X.astype(dtype), np.arange(len(y)) == 7
+    masked = np.ma.array(X, mask=np.outer(in_row_7, [False, True, False]))
+    fitted = LogisticRegression().fit(np.ma.array(X), np.ma.array(y))
+    with pytest.raises(InputError, match="“x1” has NaN in row 7"):
+        LogisticRegression().fit(masked, y)
+    with pytest.raises(InputError, match="“x1” has NaN in row 7"):
+        fitted.predict(masked)
+    with pytest.raises(InputError, match=r"y is missing.* row 7"):
+        LogisticRegression().fit(X, np.ma.array(y, mask=in_row_7))
+    with pytest.raises(InputError, match=r"sample_weight is missing.* row 7"):
+        LogisticRegression().fit(X, y, np.ma.array(np.ones(len(y)), mask=in_row_7))
+
+
 def test_a_pickle_predicts_the_same_and_holds_no_rows():
     X, y = problem(rows=5000)
     estimator = LogisticRegression().fit(X, y)
