@@ -121,6 +121,29 @@ class LogisticRegression:
         vars(self).update(parameters)
         return self
 
+    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Whether scikit-learn's metadata routing should pass `sample_weight` to `fit`, or under what name."""
+        self._metadata_request = self.get_metadata_routing()
+        self._metadata_request.fit.add_request(param="sample_weight", alias=sample_weight)
+        return self
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """The same for `score`."""
+        self._metadata_request = self.get_metadata_routing()
+        self._metadata_request.score.add_request(param="sample_weight", alias=sample_weight)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+
+        # scikit-learn's `clone` carries over an attribute of this name.
+        if hasattr(self, "_metadata_request"):
+            return get_routing_for_object(self._metadata_request)
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=None)
+        return request
+
     def __repr__(self) -> str:
         changed = (item for item in self.get_params().items() if item[1] is not getattr(Settings, item[0]))
         return f"LogisticRegression({', '.join(f'{name}={value!r}' for name, value in changed)})"

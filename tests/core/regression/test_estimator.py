@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import linear_model
+from sklearn import clone, config_context, linear_model
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -37,6 +37,20 @@ def test_pipelines_and_searches_match_scikit_learn():
     assert GridSearchCV(LogisticRegression(), {"l2": [1e6, 1]}, scoring="neg_log_loss").fit(X, y).best_params_ == {
         "l2": 1
     }
+
+
+def test_a_pipeline_works_with_metadata_routing_and_routes_weights_on_request():
+    X, y = problem()
+    counts = np.random.default_rng(0).integers(1, 4, len(y))
+    theirs = linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y, counts)
+    with config_context(enable_metadata_routing=True):
+        plain = make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y)
+        assert plain.score(X, y) == LogisticRegression().fit(X, y).score(X, y)
+        asking = LogisticRegression().set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
+        pipeline = clone(make_pipeline(StandardScaler().set_fit_request(sample_weight=False), asking))
+        pipeline.fit(X, y, sample_weight=counts)
+        assert pipeline.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-7)
+        assert pipeline.score(X, y, sample_weight=counts) == theirs.score(X, y, counts)
 
 
 @pytest.mark.parametrize("dtype", [float, int])
