@@ -2,6 +2,7 @@
 
 import statistics
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.problems import as_table, mixed_columns
 from benchmarks.timing import duration, header, peak_bytes, row, seconds
 from logitlab.core import LogisticRegression, fit, split, synthetic
+from logitlab.core.regression import regress
 
 SHAPES = [(800, 4), (10_000, 10), (100_000, 20), (1_000_000, 4), (1_000_000, 20), (100_000, 200)]
 BETWEEN = [(150, 3), (3_000, 8), (30_000, 50), (300_000, 8)]
@@ -41,17 +43,17 @@ def distance_to_optimum(X, y):
     return np.abs(np.linalg.solve((design.T * (risks * (1 - risks))) @ design, design.T @ (y - risks))).max()
 
 
-def race(label, X, y):
-    ours = seconds(lambda: LogisticRegression().fit(X, y))
-    peers = [seconds(lambda peer=peer: peer(X, y), budget=1, at_least=2) for peer in PEERS.values()]
-    row(
-        label,
-        duration(ours),
-        *map(duration, peers),
-        f"{min(peers) / ours:.1f}×",
-        f"{distance_to_optimum(X, y):.0e}",
-    )
-    return min(peers) / ours
+def race(label, X, y, without=()):
+    ours = seconds(lambda: LogisticRegression().fit(X, y), budget=0.3)
+    peers = {
+        name: seconds(partial(peer, X, y), budget=0.3, at_least=1)
+        for name, peer in PEERS.items()
+        if name not in without
+    }
+    ratio = min(peers.values()) / ours
+    times = (duration(peers[name]) if name in peers else "" for name in PEERS)
+    row(label, duration(ours), *times, f"{ratio:.1f}×", f"{distance_to_optimum(X, y):.0e}")
+    return ratio
 
 
 def races(title, problems):
@@ -67,7 +69,7 @@ def shaped(shapes):
 def awkward():
     X, y = mixed_columns(300_000, 20, seed=11)
     yield "Fortran order", np.asfortranarray(X), y
-    yield "float32", X.astype(np.float32), y
+    yield "float32", X.astype(np.float32), y, ("newton-cholesky", "glum")  # they never reach the tolerance
     yield "DataFrame", pd.DataFrame(X).add_prefix("x"), y
     yield "Sorted by outcome", X[np.argsort(y)], np.sort(y)
     yield "0.1% events", *mixed_columns(300_000, 20, seed=11, intercept=-7.8)
@@ -83,11 +85,20 @@ def tables():
 
 def table_calls(X, y):
     table = pd.DataFrame(as_table(X, y))
+    predictors, matrix, events = list(table)[:-1], sm.add_constant(X), y == 1
     ours, theirs = LogisticRegression().fit(X, y), PEERS["newton-cholesky"](X, y)
     calls = {
-        "`fit` with standard errors, against statsmodels": (
-            lambda: fit(table, "y", list(table)[:-1]).coefficients(),
-            lambda: PEERS["statsmodels"](X, y).bse,
+        "`fit` with standard errors, against statsmodels on a ready matrix": (
+            lambda: fit(table, "y", predictors).coefficients(),
+            lambda: sm.Logit(y, matrix).fit(disp=0).bse,
+        ),
+        "`fit` with standard errors, against statsmodels' formula interface": (
+            lambda: fit(table, "y", predictors).coefficients(),
+            lambda: sm.Logit.from_formula(f"y ~ {' + '.join(predictors)}", table).fit(disp=0).bse,
+        ),
+        "`regress` with standard errors, against statsmodels on a ready matrix": (
+            lambda: regress(X, events),
+            lambda: sm.Logit(y, matrix).fit(disp=0).bse,
         ),
         "`predict_proba`, against scikit-learn": (
             lambda: ours.predict_proba(X),
@@ -95,7 +106,7 @@ def table_calls(X, y):
         ),
     }
     for name, pair in calls.items():
-        mine, peer = (seconds(work, budget=0.5) for work in pair)
+        mine, peer = (seconds(work, budget=0.3, at_least=1) for work in pair)
         row(name, f"{len(X):,} × {X.shape[1]}", duration(mine), duration(peer), f"{peer / mine:.1f}×")
 
 
@@ -108,6 +119,10 @@ def scaling():
     )
     share = peak_bytes(lambda: LogisticRegression().fit(*first)) / first[0].nbytes
     print(f"\nExtra memory at 1,000,000 × 20: {share:.2f} of X")
+    X, y = mixed_columns(1_000_000, 5, seed=13)
+    table = as_table(X, y)
+    peak = peak_bytes(lambda: fit(table, "y", list(table)[:-1]))
+    print(f"Peak memory of the table-level `fit` at 1,000,000 × 5: {peak / 1e6:.0f} MB, {peak / X.nbytes:.1f} of X")
     print(f"10,000,000 × 20: {duration(large)}, {large / small:.1f} times the time of 1,000,000 × 20")
 
 

@@ -5,15 +5,22 @@ import time
 import tracemalloc
 
 
-def seconds(work, budget=1.5, at_least=3):
-    """The median time of `work`, after one untimed call, repeated for about `budget` seconds."""
-    work()
-    times = []
+def seconds(work, budget=1.0, at_least=3):
+    """The median time of `work`, repeated for about `budget` seconds.
+
+    The first call warms up and is not counted, unless it alone takes the whole budget and one time is enough.
+    """
+    first = _once(work)
+    times = [first] if first > budget and at_least == 1 else []
     while len(times) < at_least or sum(times) < budget:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
+        times.append(_once(work))
     return statistics.median(times)
+
+
+def _once(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def peak_bytes(work):

@@ -1,15 +1,18 @@
-"""The bootstrap, `evaluate` and scoring, beside the usual libraries. Run: python -m benchmarks.validation"""
+"""Resampling, intervals and scoring, beside the usual libraries. Run: python -m benchmarks.validation"""
+
+import warnings
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from scipy.optimize import newton
 from scipy.special import expit
 from sklearn import linear_model, metrics
 from sklearn.preprocessing import scale
 
 from benchmarks.problems import as_table, mixed_columns
 from benchmarks.timing import duration, header, peak_bytes, row, seconds
-from logitlab.core import bootstrap, evaluate, fit, synthetic
+from logitlab.core import bootstrap, evaluate, fit, profile_intervals, synthetic
 
 
 def scikit_fit(X, y):
@@ -38,8 +41,9 @@ def fitted(X, y):
     return fit(table, "y", list(table)[:-1]), table
 
 
-def compare(label, ours, theirs):
-    mine, peer = seconds(ours), seconds(theirs, budget=1, at_least=1)
+def compare(label, ours, theirs, peer_share=1.0):
+    """A slow peer may be given a share of the work, and its time is scaled up."""
+    mine, peer = seconds(ours, at_least=1), seconds(theirs, at_least=1) / peer_share
     row(label, duration(mine), duration(peer), f"{peer / mine:.1f}×", f"{peak_bytes(ours) / 1e6:.0f} MB")
 
 
@@ -47,7 +51,48 @@ def bootstraps(rows, columns, resamples):
     X, y = mixed_columns(rows, columns, seed=21)
     model, table = fitted(X, y)
     label = f"`bootstrap`, {resamples} resamples of {rows:,} × {columns}, against a scikit-learn loop"
-    compare(label, lambda: bootstrap(model, table, resamples), lambda: scikit_loop(X, y, resamples))
+    compare(
+        label, lambda: bootstrap(model, table, resamples), lambda: scikit_loop(X, y, resamples // 2), peer_share=0.5
+    )
+
+
+def statsmodels_limits(X, y, terms):
+    """Each limit by the secant method from Wald's, refitting from the optimum with that term as an offset."""
+    design = sm.add_constant(scale(X))
+    best = sm.Logit(y, design).fit(disp=0)
+
+    def excess(value, term):
+        model = sm.Logit(y, np.delete(design, term, axis=1), offset=value * design[:, term], check_rank=False)
+        return best.llf - model.fit(np.delete(best.params, term), disp=0).llf - 1.9207
+
+    for term in terms:
+        for wald in best.conf_int()[term]:
+            newton(excess, wald, args=(term,), x1=wald + 0.01 * best.bse[term], tol=1e-5)
+
+
+def profiles(rows, columns, timed_terms):
+    X, y = mixed_columns(rows, columns, seed=23)
+    model, table = fitted(X, y)
+    compare(
+        f"`profile_intervals`, {rows:,} × {columns}, against refits by statsmodels (timed on {timed_terms} terms)",
+        lambda: profile_intervals(model, table),
+        lambda: statsmodels_limits(X, y, range(timed_terms)),
+        peer_share=timed_terms / (columns + 1),
+    )
+
+
+def firth(rows, columns):
+    X, y = mixed_columns(rows, columns, seed=24)
+    X[:, 1] = np.isin(np.arange(rows), np.flatnonzero(y)[:5])
+    elapsed = seconds(lambda: fitted(X, y), at_least=1)
+    print(f"A separated fit with Firth's profile intervals, {rows:,} × {columns}: {duration(elapsed)}")
+
+
+def bootstrap_memory(rows, columns):
+    model, table = fitted(*mixed_columns(rows, columns, seed=25))
+    of_fit = peak_bytes(lambda: fit(table, "y", list(table)[:-1]))
+    peak = peak_bytes(lambda: bootstrap(model, table, 20))
+    print(f"`bootstrap`, {rows:,} × {columns}: {peak / 1e6:.0f} MB, {peak / of_fit:.2f} times the fit's memory")
 
 
 def evaluation(rows):
@@ -103,9 +148,17 @@ def scoring(rows):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")
     header("Work", "Logit Lab", "Peer", "Ratio", "Our peak memory")
     for shape in [(768, 8, 500), (6_000, 10, 500), (2_000, 30, 500), (200_000, 6, 20)]:
         bootstraps(*shape)
+    for shape in [(800, 4, 5), (5_000, 200, 8), (10_000, 500, 2)]:
+        profiles(*shape)
     for size in (2_000, 1_000_000):
         evaluation(size)
     scoring(1_000_000)
+    print()
+    for shape in [(800, 4), (5_000, 50), (5_000, 200)]:
+        firth(*shape)
+    for shape in [(300_000, 100), (1_000_000, 5)]:
+        bootstrap_memory(*shape)
