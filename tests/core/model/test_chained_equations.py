@@ -101,12 +101,14 @@ def test_estimates_are_unbiased_and_intervals_cover(name):
 
 
 def test_an_interaction_with_a_skewed_number_is_not_diluted():
-    random = np.random.default_rng(8)
-    a, b = random.normal(size=(2, 40_000))
-    a = np.exp(0.55 * a + 0.25 * b)
-    y = random.random(len(a)) < expit(-1 + 0.6 * a + 0.5 * b + a * b)
-    copies = completed([holed(a, expit(-1 + y + b), random), b], [0, 0], y, 3, cycles=1, interactions=[(0, 1)])
-    assert pooled(with_product(copies), y)[0] == pytest.approx([-1, 0.6, 0.5, 1], abs=0.08)
+    random, estimates = np.random.default_rng(8), []
+    for _ in range(10):  # one estimate has an SD of 0.05, and donors from either outcome give 0.86 for the product
+        a, b = random.normal(size=(2, 40_000))
+        a = np.exp(0.55 * a + 0.25 * b)
+        y = random.random(len(a)) < expit(-1 + 0.6 * a + 0.5 * b + a * b)
+        copies = completed([holed(a, expit(-1 + y + b), random), b], [0, 0], y, 2, cycles=1, interactions=[(0, 1)])
+        estimates.append(pooled(with_product(copies), y)[0])
+    assert np.mean(estimates, axis=0) == pytest.approx([-1, 0.6, 0.5, 1], abs=0.06)
 
 
 def test_pooled_estimates_match_mice():
