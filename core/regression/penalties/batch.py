@@ -72,7 +72,7 @@ class Batch:
 
     def gradient(self, coefficients: Array) -> Array:
         """X'(p - y) / n for each fit. Twice the residual is tanh(logit / 2) -+ 1, which is one pass in place."""
-        residuals = self.weights(coefficients / 2) @ self.terms
+        residuals = _padded(self.weights(coefficients / 2)) @ self.terms
         np.tanh(residuals, out=residuals)
         residuals -= self._signs
         residuals.ravel()[self.held_out] = 0.0
@@ -80,4 +80,12 @@ class Batch:
 
     def mean_products(self, values: Array) -> Array:
         """X' values / n, for each fit's standardised terms X and its row of `values`."""
-        return self.standardisation.of_derivatives((self.terms @ values.T).T[:, None])[:, 0] / self.sizes
+        products = (self.terms @ values.T).T[: len(self.uses)]
+        return self.standardisation.of_derivatives(products[:, None])[:, 0] / self.sizes
+
+
+def _padded(weights: Array) -> Array:
+    """With a row of zeros, if that makes a multiple of four: BLAS multiplies 12 rows faster than 11."""
+    if len(weights) % 4 < 3:
+        return weights
+    return np.concatenate([weights, np.zeros((1, weights.shape[1]), weights.dtype)])
