@@ -17,6 +17,8 @@ LEAST_DAMPING = 1e-6
 # The Hessian is computed again once the logits have drifted this far, or a step is not this much below the last.
 DRIFT = 0.15
 CONTRACTION = 0.15
+# An inverse is computed again once the penalty's curvature has changed it by about this share.
+STALE_CURVATURE = 0.03
 ACTIVE_SET_ROUNDS = 8
 # A gradient must beat the lasso by more than rounding error, or the twin of an active term would enter.
 ENTRY_MARGIN = 1 + 1e-9
@@ -49,9 +51,9 @@ class ActiveSetNewton:
         self._anchor = coefficients
         self._hessians = hessians(self.batch, coefficients)
         self._variances = self._hessians[:, 0, :1].copy()
-        diagonal = np.arange(coefficients.shape[1])
-        self._hessians[:, diagonal, diagonal] += LEAST_DAMPING * self._variances
-        self._inverses = np.empty_like(self._hessians)
+        _diagonals(self._hessians)[...] += LEAST_DAMPING * self._variances
+        self._inverses = np.zeros_like(self._hessians)
+        self._added = np.zeros_like(coefficients)
         self._inverted_for = np.zeros(coefficients.shape, dtype=bool)
 
     def _logit_change(self, move: Array) -> float:
@@ -91,9 +93,11 @@ class ActiveSetNewton:
             heading = np.where(is_zero, -gradient, coefficients)
             lengths = groups.lengths(heading) + TINY
             directions = heading / lengths
+            bends = None
             if not groups.all_single:
                 lengths = np.where(is_zero, np.abs(lengths - penalty.lasso) / self._variances, lengths)
-            self._invert(penalty, active, directions, lengths)
+                bends = penalty.lasso * groups.has_company / np.maximum(lengths, 1e-9)
+            self._invert(penalty, active, directions, bends)
 
             slope = (gradient + penalty.lasso * directions + penalty.ridge * coefficients) * active
             coefficients = coefficients - np.matvec(self._inverses, slope)
@@ -106,22 +110,31 @@ class ActiveSetNewton:
             entering &= ~crossed.any(axis=1, keepdims=True)
         return coefficients, False
 
-    def _invert(self, penalty: Penalty, active: Array, directions: Array, lengths: Array) -> None:
-        """Invert the objective's Hessian on the active set. The lasso of single terms adds no curvature to it."""
-        curved = not penalty.groups.all_single or penalty.has_ridge
-        changed = (active != self._inverted_for).any(axis=1)
-        if not (curved or changed.any()):
+    def _invert(self, penalty: Penalty, active: Array, directions: Array, bends: Array | None) -> None:
+        """Invert the objective's Hessian on the active set, in the fits where that has changed.
+
+        Ridge adds curvature. So does the length of a group, which is straight along its own direction and `bends`
+        across it. The lasso of a single term adds none.
+        """
+        stale = active != self._inverted_for
+        added = penalty.ridge if bends is None else penalty.ridge + bends
+        if bends is not None or penalty.has_ridge:
+            stale |= active & (np.abs(added - self._added) * self._inverses.diagonal(0, 1, 2) > STALE_CURVATURE)
+        if not stale.any():
             return
-        fits = slice(None) if curved else np.flatnonzero(changed)
-        system, kept = self._hessians[fits].copy(), active[fits]
-        diagonal = np.arange(active.shape[1])
-        if not penalty.groups.all_single:
-            # A length is straight along its own direction, and bends by 1 / length across it.
-            bends = penalty.lasso / np.maximum(lengths, 1e-9)
-            same_group = penalty.groups.of_column[:, None] == penalty.groups.of_column
-            across = np.eye(len(diagonal)) - directions[:, :, None] * directions[:, None] * same_group
-            system += bends[..., None] * across
-        system *= kept[:, :, None] & kept[:, None]
-        system[:, diagonal, diagonal] += penalty.ridge + ~kept
-        self._inverses[fits] = np.linalg.inv(system)
+        fits = np.flatnonzero(stale.any(axis=1))
         self._inverted_for = active
+        self._added[fits] = added if bends is None else added[fits]
+        system, kept = self._hessians[fits], active[fits]
+        if bends is not None:
+            along = directions[fits] * np.sqrt(bends[fits])
+            same_group = penalty.groups.of_column[:, None] == penalty.groups.of_column
+            system -= along[:, :, None] * along[:, None] * same_group
+        system *= kept[:, :, None] & kept[:, None]
+        _diagonals(system)[...] += self._added[fits] + ~kept
+        self._inverses[fits] = np.linalg.inv(system)
+
+
+def _diagonals(matrices: Array) -> Array:
+    """A view that can be written to."""
+    return np.einsum("...ii->...i", matrices)

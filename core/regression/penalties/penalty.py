@@ -24,6 +24,7 @@ class Groups:
         is_first = np.concatenate([[True, True], labels[1:] != labels[:-1]])[: len(labels) + 1]
         self.starts = np.flatnonzero(is_first)
         self.of_column = np.cumsum(is_first) - 1
+        self.has_company = np.bincount(self.of_column)[self.of_column] > 1
         self.all_single = bool(is_first.all())
 
     def of_several(self) -> list[slice]:
