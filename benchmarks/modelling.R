@@ -1,29 +1,29 @@
 # R's side of benchmarks/modelling.py. Arguments: the work, a CSV whose last column is y, and the work's own.
-# Prints the seconds of the quickest run, then any numbers that Python compares, one vector a line.
+# Prints the median seconds of a run, then any numbers that Python compares, one vector a line.
 arguments <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(arguments[2], stringsAsFactors = TRUE, na.strings = "")
 suppressMessages(library(glmnet))
 
-quickest <- function(work, budget = 1) {
+seconds <- function(work, budget = 1) {
   times <- c()
   while (sum(times) < budget) times <- c(times, system.time(work(), gcFirst = FALSE)[["elapsed"]])
-  min(times)
+  median(times)
 }
 show <- function(values) cat(format(values, digits = 15), "\n")
 folds_of <- function(rows) (seq_len(rows) - 1) %% 10 + 1
 terms_of <- function(table) model.matrix(y ~ ., table)[, -1]
 
-lasso <- function(mixing, strengths_file) {
+tuning <- function(mixing, strengths) {
   x <- terms_of(table)
-  strengths <- scan(strengths_file, quiet = TRUE)
+  strengths <- as.numeric(strsplit(strengths, ",")[[1]])
   tune <- function(...) {
     cv.glmnet(x, table$y, family = "binomial", alpha = as.numeric(mixing), lambda = strengths,
               foldid = folds_of(nrow(x)), ...)
   }
   curve <- NULL
-  show(quickest(function() curve <<- tune()$cvm))
+  show(seconds(function() curve <<- tune()$cvm))
   show(curve)
-  if (length(arguments) > 4) show(tune(thresh = 1e-12, maxit = 1e7)$cvm)
+  show(tune(thresh = 1e-11, maxit = 1e7)$cvm)
 }
 
 imputed <- function(table, imputations) {
@@ -32,7 +32,7 @@ imputed <- function(table, imputations) {
 
 imputation <- function(imputations) {
   imputed(table[1:200, ], 1)
-  show(quickest(function() {
+  show(seconds(function() {
     copies <- imputed(table, as.integer(imputations))
     lapply(copies, function(copy) glm.fit(cbind(1, terms_of(copy)), copy$y, family = binomial()))
   }))
@@ -43,7 +43,7 @@ bootstrap <- function(imputations, resamples) {
   original <- do.call(rbind, imputed(table, imputations))
   original_terms <- terms_of(original)
   auc <- function(logits, y) (mean(rank(logits)[y == 1]) - (sum(y) + 1) / 2) / sum(y == 0)
-  show(quickest(function() {
+  show(seconds(function() {
     replicate(as.integer(resamples), {
       drawn <- sample(nrow(table), replace = TRUE)
       stacked <- do.call(rbind, imputed(table[drawn, ], imputations))
@@ -56,4 +56,4 @@ bootstrap <- function(imputations, resamples) {
 }
 
 set.seed(1)
-do.call(arguments[1], as.list(arguments[3:min(4, length(arguments))]))
+do.call(arguments[1], as.list(arguments[-(1:2)]))
