@@ -46,7 +46,7 @@ def ratio_axis(title: str, ratios: np.ndarray) -> Axis:
     low, high = low / margin, high * margin
     powers = 10.0 ** np.arange(-6, 7)
     close = [np.array([0.5, 0.8, 1, 1.25, 2])] if high / low < 3 else []
-    for ladder in (*close, np.outer(powers, [1, 2, 5]).ravel(), powers, powers[::3]):
+    for ladder in (*close, *(np.outer(powers, each).ravel() for each in ([1, 2, 5], [1, 3])), powers, powers[::3]):
         ticks = ladder[(low <= ladder) & (ladder <= high)]
         if len(ticks) <= 5:
             break

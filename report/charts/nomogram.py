@@ -12,7 +12,7 @@ from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart
 from logitlab.report.drawing import INK, ORANGE, Axis, Labels, Line, Mark, Points, width_of, wrapped
 
-ROW_HEIGHT = 48  # pixels
+ROW_HEIGHT = 46  # pixels
 TICK = 0.1  # of a row
 LETTER = 2.2  # the points that one letter may cover, in a narrow figure
 LONGEST_LABEL = 24
@@ -57,7 +57,7 @@ def nomogram_chart(nomogram: Nomogram, patient: Patient | None = None) -> Chart:
         alt += f". This patient has {total:.0f} points, a risk of {notes[-1]}"
     x_axis = Axis(range=(min(places) - EDGE, max(places) + EDGE), visible=False)
     y_axis = Axis(range=(len(rows) - 0.4, -0.6), labels=[row.title for row in rows], grid=False)
-    return chart(marks, x_axis, y_axis, alt, 30 + ROW_HEIGHT * len(rows))
+    return chart(marks, x_axis, y_axis, alt, 80 + ROW_HEIGHT * len(rows))
 
 
 def _totals(nomogram: Nomogram, patients_total: float) -> list[float]:
@@ -108,7 +108,8 @@ def _axes(rows: list[Row]) -> list[Mark]:
     strokes: list[list[tuple[float, float]]] = []
     marks: list[Mark] = []
     for index, row in enumerate(rows):
-        places = [at for at, _ in row.above + row.below]
+        parts = [row] if row.axis is None else [each for each in rows if each.axis == row.axis]
+        places = [at for part in parts for at, _ in part.above + part.below]
         strokes.append([(min(places, default=0), index), (max(places, default=0), index)])
     for side, reach in (("above", -TICK), ("below", TICK)):
         ticks = [(at, index, text) for index, row in enumerate(rows) for at, text in getattr(row, side)]

@@ -122,7 +122,7 @@ def profile_table(study: Study) -> list[Block]:
 
 def curves(study: Study) -> list[Block]:
     model, design = study.model, study.model.design
-    curved = [each for each in model.predictors if each.name in design.knots or each.name in design.logs]
+    curved = [each for each in model.predictors if each.name in design.knots]
     if not curved:
         return []
     blocks: list[Block] = [*effect_curves(model, curved)]
