@@ -18,3 +18,8 @@ def quoted(names: Iterable[str]) -> str:
 def plural(how_many: int, one: str, many: str = "") -> str:
     """ "1 row", "2,000 rows". `many` is for a noun that does not just take an s."""
     return f"{how_many:,} {one if how_many == 1 else many or one + 's'}"
+
+
+def named_row(row: int, in_file: bool = False) -> str:
+    """`in_file` is for a row's number in a spreadsheet, where otherwise it is its index in a table."""
+    return f"row {row}" if in_file else f"row {row} (counting from 0)"

@@ -30,17 +30,17 @@ from logitlab.core.table import (
     select,
     text_of,
 )
-from logitlab.core.wording import plural, quoted
+from logitlab.core.wording import named_row, plural, quoted
 
 MOST_VALUES_NAMED = 8
 
 
 @message("not-positive")
-def not_positive(*, column: str, values: list[str], rows: int, first_row: int) -> str:
+def not_positive(*, column: str, values: list[str], rows: int, first_row: int, in_file: bool = False) -> str:
     return (
-        f"“{column}” is zero or negative in {plural(rows, 'row')}, which has no log: the first is row {first_row} "
-        f"(counting from 0), and the values include {quoted(values)}. Treat them as missing, use a spline, or derive "
-        "a column with a constant added."
+        f"“{column}” is zero or negative in {plural(rows, 'row')}, which has no log: the first is "
+        f"{named_row(first_row, in_file)}, and the values include {quoted(values)}. Treat them as missing, use a "
+        "spline, or derive a column with a constant added."
     )
 
 

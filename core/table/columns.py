@@ -10,7 +10,7 @@ from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.table.answers import natural_order
 from logitlab.core.table.texts import match, matches, number_in, text_of
-from logitlab.core.wording import plural, quoted
+from logitlab.core.wording import quoted
 
 # Any mapping of column name to array, which a DataFrame is.
 Table = Any
@@ -134,12 +134,6 @@ def as_stored(numbers: list[float], column: Any) -> Array:
     """Numbers as this column would hold them: in single precision, 99.9 is not quite 99.9."""
     with np.errstate(over="ignore"):
         return np.array(numbers, dtype=np.float32 if _is_single_precision(column) else float).astype(float)
-
-
-def first_stray(strays: Labels) -> str:
-    rows = np.flatnonzero(strays.codes >= 0)
-    text = strays.levels[strays.codes[rows[0]]]
-    return f"row {rows[0]} (counting from 0) holds “{text}” ({plural(len(rows), 'such cell')} in all)"
 
 
 def require_present(name: str, values: Iterable[str], levels: Collection[str]) -> None:

@@ -9,7 +9,9 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.table.columns import as_labels, as_numbers, as_stored, first_stray, holds_numbers, require_present
+from logitlab.core.table.columns import as_labels, as_numbers, as_stored, holds_numbers, require_present
+from logitlab.core.table.formulas import NUMBER
+from logitlab.core.table.strays import stray_refusal
 from logitlab.core.table.texts import as_list, key_of, matches, text_of
 
 # A column with more values than this may be an identifier, whose values a model must not hold.
@@ -79,7 +81,7 @@ class Filter:
             return labels.per_row([known.get(level) in self.values for level in labels.levels], False)
         values, strays = as_numbers(column, self.missing)
         if strays is not None:
-            raise InputError(f"“{self.name}” cannot be filtered by a range: {first_stray(strays)}.")
+            raise stray_refusal(self.name, strays, NUMBER)
         low, high = as_stored(
             [-np.inf if self.low is None else self.low, np.inf if self.high is None else self.high], column
         )

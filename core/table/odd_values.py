@@ -10,7 +10,7 @@ from logitlab.core.table.answers import is_code, unknowns
 from logitlab.core.table.columns import Column, Labels
 from logitlab.core.table.spread import Spread
 from logitlab.core.table.texts import text_of
-from logitlab.core.wording import listed, plural
+from logitlab.core.wording import listed, named_row, plural
 
 # A value this many times the others' range away from them is not a measurement.
 EXTREME = 20
@@ -26,9 +26,11 @@ def missing_code(*, column: str, values: list[str], rows: int) -> str:
 
 
 @message("extreme-value")
-def extreme_value(*, column: str, values: list[str], rows: int, first_row: int | None) -> str:
+def extreme_value(*, column: str, values: list[str], rows: int, first_row: int | None, in_file: bool = False) -> str:
     """A saved model keeps this without the values or the row, which are one person's."""
-    where = f" The first is row {first_row} (counting from 0), and the value is {listed(values)}." if values else ""
+    where = ""
+    if first_row is not None:
+        where = f" The first is {named_row(first_row, in_file)}, and the value is {listed(values)}."
     return (
         f"“{column}” has a value far beyond all the others in {plural(rows, 'row')}, which can sway the whole fit."
         f"{where} Correct it, or treat it as missing."

@@ -14,7 +14,6 @@ from logitlab.core.table.columns import (
     Table,
     as_labels,
     as_numbers,
-    first_stray,
     is_missing,
     pick_columns,
     require_present,
@@ -22,28 +21,20 @@ from logitlab.core.table.columns import (
 from logitlab.core.table.dates import as_days
 from logitlab.core.table.description import Description, needed_formulas, raw_columns
 from logitlab.core.table.formulas import DATE, NUMBER, TEXT, Formula
+from logitlab.core.table.strays import stray_refusal
 from logitlab.core.table.texts import matches
-from logitlab.core.wording import plural
+from logitlab.core.wording import named_row, plural
 
 # A column with this many different numbers is a measurement, however much of it is text such as "<5".
 MANY_NUMBERS = 10
-MOST_STRAYS_LISTED = 200
-
-
-@message("stray-text")
-def stray_text(*, column: str, values: list[str], first: str) -> str:
-    """`values` is empty where there are too many to treat one by one."""
-    return (
-        f"“{column}” mixes numbers and text: {first}. Correct the text, treat it as missing, or make the column a "
-        "category."
-    )
 
 
 @message("no-value")
-def no_value(*, column: str, rows: int, first_row: int) -> str:
+def no_value(*, column: str, rows: int, first_row: int, in_file: bool = False) -> str:
     return (
-        f"The formula for “{column}” has no finite value in {plural(rows, 'row')}, the first being row {first_row} "
-        "(counting from 0). It may divide by zero, or take the log or root of a value that is not positive."
+        f"The formula for “{column}” has no finite value in {plural(rows, 'row')}, the first being "
+        f"{named_row(first_row, in_file)}. It may divide by zero, or take the log or root of a value that is not "
+        "positive."
     )
 
 
@@ -114,7 +105,7 @@ def _typed(name: str, column: Any, description: Description, role: str | None) -
     if role == DATE:
         days, strays = as_days(name, column, codes, description.dates.get(name, ""))
         if strays is not None:
-            raise InputError(f"“{name}” must hold dates with four-digit years, but {first_stray(strays)}.")
+            raise stray_refusal(name, strays, DATE)
         return days
     if getattr(dtype, "kind", "O") in "Mm":
         raise InputError(f"“{name}” holds dates or times. Derive a number from it, such as years(birth, visit).")
@@ -130,7 +121,4 @@ def _typed(name: str, column: Any, description: Description, role: str | None) -
     numbers = values[~np.isnan(values)]
     if not role and np.count_nonzero(strays.codes >= 0) > len(numbers) and len(np.unique(numbers)) < MANY_NUMBERS:
         return as_labels(column, codes)
-    texts = list(strays.counts())
-    raise InputError(
-        stray_text(column=name, values=texts if len(texts) <= MOST_STRAYS_LISTED else [], first=first_stray(strays))
-    )
+    raise stray_refusal(name, strays, NUMBER if role else "")
