@@ -18,6 +18,7 @@ Table = Any
 MOST_LEVELS = 100
 # No figure that may be shared describes fewer people than this.
 SMALLEST_GROUP = 5
+TAILS = {"above": np.greater, "below": np.less}
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,11 +120,11 @@ def as_numbers(column: Any, missing: Collection[str] = ()) -> tuple[Array, Label
     if holds_numbers(column):
         values = np.asarray(getattr(column, "values", column), dtype=float)
         if missing:
-            values = np.where(np.isin(values, as_stored([number_in(code) for code in missing], column)), np.nan, values)
+            values = np.where(_is_coded(values, missing, column), np.nan, values)
         return values, None
     labels = as_labels(column, missing)
     numbers = np.array([*map(number_in, labels.levels), np.nan])
-    numbers[np.isin(numbers, [number_in(code) for code in missing])] = np.inf  # 999.0 is the code 999 too
+    numbers[_is_coded(numbers, missing, numbers)] = np.inf  # 999.0 is the code 999 too
     values = numbers[labels.codes]
     stray = np.where(np.isnan(values), labels.codes, -1)
     values[np.isinf(values)] = np.nan
@@ -145,6 +146,15 @@ def require_present(name: str, values: Iterable[str], levels: Collection[str]) -
 
 def is_missing(column: Column) -> Array:
     return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
+
+
+def _is_coded(values: Array, missing: Collection[str], column: Any) -> Array:
+    """A code is a number, or a whole tail such as "above 1000", which need name no one person's value."""
+    is_coded = np.isin(values, as_stored([number_in(code) for code in missing], column))
+    for side, _, bound in (code.partition(" ") for code in missing):
+        if side in TAILS:
+            is_coded |= TAILS[side](values, number_in(bound))
+    return is_coded
 
 
 def _as_column(cells: Any) -> Any:
