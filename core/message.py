@@ -27,6 +27,12 @@ class Message:
     def is_warning(self) -> bool:
         return self.severity == WARNING
 
+    @property
+    def topic(self) -> tuple[str, str]:
+        """The same for one finding made on other rows, whose counts differ."""
+        subjects = (self.arguments[name] for name in ("column", "name", "text") if name in self.arguments)
+        return self.code, next(subjects, "")
+
     def __str__(self) -> str:
         return self.text
 

@@ -11,6 +11,7 @@ from logitlab.data.reader.memory import free_memory
 from logitlab.data.reader.opening import FILE_TYPES
 from logitlab.data.reader.options import ENCODINGS, MISSING_TEXTS, SEPARATORS, FileError, ReadOptions
 from logitlab.data.reader.reading import Reading, read_cells, read_file, read_table
+from logitlab.data.reader.statistical import statistical_kind
 from logitlab.data.reader.workbook import sheet_names
 from logitlab.data.returned_file import Download, with_columns
 
@@ -38,6 +39,7 @@ __all__ = [
     "read_file",
     "read_table",
     "sheet_names",
+    "statistical_kind",
     "to_csv",
     "with_columns",
 ]

@@ -1,6 +1,7 @@
 """From a table to a Model, and everything that is asked of one."""
 
 from logitlab.core.model import link, whatif
+from logitlab.core.model.arguments import USUAL_KNOTS
 from logitlab.core.model.bounds import round_step
 from logitlab.core.model.checks import data_checks
 from logitlab.core.model.contents import (
@@ -18,7 +19,7 @@ from logitlab.core.model.design import Design, weighted_sum
 from logitlab.core.model.development import Development
 from logitlab.core.model.diagnostics import influential_rows, variance_inflation
 from logitlab.core.model.document_writer import to_document
-from logitlab.core.model.effects import Effect, Effects, Increments, usual_values
+from logitlab.core.model.effects import Effect, Effects, Increments, changes_in, effects_of, usual_values
 from logitlab.core.model.estimation import Estimates, estimate
 from logitlab.core.model.file_matching import NO_COLUMN, Matching
 from logitlab.core.model.imputation import Progress, completed
@@ -29,14 +30,14 @@ from logitlab.core.model.inference import (
     predictor_tests,
     profile_intervals,
 )
-from logitlab.core.model.intervals import CLUSTERED, POOLED, PROFILE, WALD
+from logitlab.core.model.intervals import CLUSTERED, POOLED, PROFILE, WALD, intervals
 from logitlab.core.model.model import Model, Patient
 from logitlab.core.model.nomogram import Axis, Nomogram, Tick, nomogram
 from logitlab.core.model.pooling import pool
 from logitlab.core.model.predictors import Category, Date, Numeric, Predictor
 from logitlab.core.model.procedure import PENALTIES, Procedure
 from logitlab.core.model.reading import levels_of
-from logitlab.core.model.recipe import Recipe, crude_odds_ratios, fit
+from logitlab.core.model.recipe import Recipe, complete_row_fit, crude_odds_ratios, fit
 from logitlab.core.model.sample import Sample, outcome_column
 from logitlab.core.model.sandwich import sandwich
 from logitlab.core.model.scores import Scores
@@ -59,6 +60,7 @@ __all__ = [
     "PUBLISHED",
     "RECALIBRATED",
     "TEST",
+    "USUAL_KNOTS",
     "WALD",
     "Axis",
     "Category",
@@ -88,13 +90,17 @@ __all__ = [
     "Scores",
     "Spline",
     "Tick",
+    "changes_in",
+    "complete_row_fit",
     "completed",
     "crude_odds_ratios",
     "curved_columns",
     "data_checks",
+    "effects_of",
     "estimate",
     "fit",
     "influential_rows",
+    "intervals",
     "levels_of",
     "limits_of",
     "link",

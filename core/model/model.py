@@ -58,7 +58,8 @@ class Model(Contents, Tabular):
 
     def with_messages(self, messages: Iterable[Message]) -> "Model":
         """With these findings too, such as the data checks that are still open, so that they travel with it."""
-        added = (each for each in map(anonymous, messages) if each not in self.messages)
+        known = {each.topic for each in self.messages}
+        added = (each for each in map(anonymous, messages) if each.topic not in known)
         return replace(self, messages=(*self.messages, *added))
 
     @property

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, Message, message, warn
 from logitlab.core.model.contents import METHODS
+from logitlab.core.model.design import Design
 from logitlab.core.model.development import Development
 from logitlab.core.model.effects import Effects, Increments, changes_in, effects_of
 from logitlab.core.model.estimation import Estimates, estimate, ordinary_fit
@@ -75,11 +77,19 @@ def crude_odds_ratios(model: Model, table: Table, increments: Increments | None 
     return effects
 
 
+def complete_row_fit(model: Model, table: Table) -> Model:
+    """An imputed model's own terms and knots on the complete rows alone, so that their coefficients compare."""
+    recipe = Recipe.behind(model)
+    if recipe is None:
+        raise InputError(f"A {model.origin} model cannot be refitted.")
+    return _fitted(recipe.changed(imputations=0), table, None, None, model.design)[0]
+
+
 def _fitted(
-    recipe: Recipe, table: Table, watch: Watcher | None, progress: Progress | None
+    recipe: Recipe, table: Table, watch: Watcher | None, progress: Progress | None, design: Design | None = None
 ) -> tuple[Model, list[Message]]:
     """The model, and its findings in full: the model's own copy of them names no person's value."""
-    development = Development.of(table, recipe)
+    development = Development.of(table, recipe, design)
     estimates = estimate(development, np.random.default_rng(recipe.seed), True, watch, progress)
     findings = [
         *estimates.messages,

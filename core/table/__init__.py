@@ -22,11 +22,20 @@ from logitlab.core.table.columns import (
 from logitlab.core.table.dates import DAY_FIRST, MONTH_FIRST, as_days, date_of, day_of
 from logitlab.core.table.description import Description, needed_formulas, raw_columns
 from logitlab.core.table.filters import Filter
-from logitlab.core.table.formulas import DATE, NUMBER, OPERATIONS, TEXT, Formula, parse_formula, quote_name
+from logitlab.core.table.formulas import (
+    DATE,
+    LONGEST_FORMULA,
+    NUMBER,
+    OPERATIONS,
+    TEXT,
+    Formula,
+    parse_formula,
+    quote_name,
+)
 from logitlab.core.table.histograms import Distribution, distribution
-from logitlab.core.table.missingness import COMPLETE, INCOMPLETE, Missingness, missingness
+from logitlab.core.table.missingness import COMPLETE, INCOMPLETE, Missingness, Pattern, missingness
 from logitlab.core.table.odd_values import anonymous, odd_values
-from logitlab.core.table.outcome import Outcome, code_outcome, obvious_event
+from logitlab.core.table.outcome import Coding, Outcome, code_outcome, obvious_event
 from logitlab.core.table.repeats import equal_rows, repeating_identifiers, shared_rows
 from logitlab.core.table.splitting import fold_numbers, hold_out, split
 from logitlab.core.table.spread import Spread
@@ -41,7 +50,7 @@ from logitlab.core.table.units import (
     unit_key,
     without_unit,
 )
-from logitlab.core.table.values import read_columns, roles_in, with_derived
+from logitlab.core.table.values import read_columns, require_derivable, roles_in, with_derived
 
 __all__ = [
     "CENTIMETRES_PER_INCH",
@@ -50,6 +59,7 @@ __all__ = [
     "DAY_FIRST",
     "INCOMPLETE",
     "KILOGRAMS_PER_POUND",
+    "LONGEST_FORMULA",
     "MONTH_FIRST",
     "MOST_LEVELS",
     "NOTABLE_LOSS",
@@ -58,6 +68,7 @@ __all__ = [
     "SMALLEST_GROUP",
     "TEXT",
     "Characteristic",
+    "Coding",
     "Cohort",
     "Column",
     "ColumnFacts",
@@ -69,6 +80,7 @@ __all__ = [
     "Labels",
     "Missingness",
     "Outcome",
+    "Pattern",
     "Rows",
     "Spread",
     "Summary",
@@ -116,6 +128,7 @@ __all__ = [
     "raw_columns",
     "read_columns",
     "repeating_identifiers",
+    "require_derivable",
     "roles_in",
     "row_count",
     "select",
