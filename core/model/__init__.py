@@ -41,12 +41,13 @@ from logitlab.core.model.recipe import Recipe, complete_row_fit, crude_odds_rati
 from logitlab.core.model.sample import Sample, outcome_column
 from logitlab.core.model.sandwich import sandwich
 from logitlab.core.model.scores import Scores
-from logitlab.core.model.screening import limits_of
+from logitlab.core.model.screening import BLANK, OUTSIDE, limits_of, screen, stretches_of
 from logitlab.core.model.splines import curved_columns, spline_knots
 from logitlab.core.model.terms import Indicators, Line, Log, Product, Spline
 from logitlab.core.model.whatif import Curve
 
 __all__ = [
+    "BLANK",
     "BOOTSTRAP",
     "CLUSTERED",
     "CROSS_VALIDATION",
@@ -54,6 +55,7 @@ __all__ = [
     "FITTED",
     "METHODS",
     "NO_COLUMN",
+    "OUTSIDE",
     "PENALTIES",
     "POOLED",
     "PROFILE",
@@ -114,7 +116,9 @@ __all__ = [
     "profile_intervals",
     "round_step",
     "sandwich",
+    "screen",
     "spline_knots",
+    "stretches_of",
     "to_document",
     "usual_values",
     "variance_inflation",

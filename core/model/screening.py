@@ -6,7 +6,17 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.model.predictors import AMBIGUOUS, MISSING, UNKNOWN, Category, Date, Numeric, Predictor
-from logitlab.core.table import Labels, answers, as_days, as_labels, as_numbers, holds_numbers, is_named, unit_key
+from logitlab.core.table import (
+    Labels,
+    answers,
+    as_days,
+    as_labels,
+    as_numbers,
+    holds_numbers,
+    is_named,
+    number_in,
+    unit_key,
+)
 from logitlab.core.wording import listed
 
 # Why a row is remarked on. Validation uses FAR and OUTSIDE values, since they may be real; scoring uses only OUTSIDE.
@@ -29,6 +39,14 @@ class Limits(NamedTuple):
 
     possible: tuple[float, float]
     plausible: tuple[float, float]
+
+
+class Stretch(NamedTuple):
+    """Numbers that get one verdict, from `start` up to the next stretch's. Both texts are empty if they are fine."""
+
+    start: float
+    kind: str
+    text: str
 
 
 def screen(
@@ -66,6 +84,25 @@ def limits_of(predictor: Numeric) -> Limits:
     elif low >= 0 and third > first:
         floor = max(floor, min(0.0, low - (third - first) / 2))  # as for age, they are never negative
     return Limits(possible, (floor, high + 2 * (high - low)))
+
+
+def stretches_of(predictor: Numeric, is_logged: bool = False) -> list[Stretch]:
+    """What `screen` says of every finite number, for a calculator that runs without this code."""
+    low, high, (possible, plausible) = predictor.low, predictor.high, limits_of(predictor)
+    in_each_unit = [end / size for end in (low, high, *plausible) for size in (1.0, *predictor.conversions.values())]
+    edges = np.array(
+        [0.0, low / WELL_OUTSIDE, high * WELL_OUTSIDE, *possible, *in_each_unit, *map(number_in, predictor.missing)]
+    )
+    probes = edges[np.isfinite(edges)]
+    for _ in range(3):  # rounding can move an edge to a neighbouring float
+        probes = np.unique([np.nextafter(probes, -np.inf), probes, np.nextafter(probes, np.inf)])
+    probes = np.append(np.finfo(float).min, probes)
+    verdicts = [("", "")] * len(probes)
+    for remark in screen(predictor, probes, is_logged)[1]:
+        for index in np.flatnonzero(remark.rows):
+            verdicts[index] = remark.kind, str(remark.text)
+    changes = (index for index, verdict in enumerate(verdicts) if not index or verdict != verdicts[index - 1])
+    return [Stretch(probes.item(index), *verdicts[index]) for index in changes]
 
 
 def _category(predictor: Category, column: Any, are_raw: bool) -> tuple[Array, Array, list[Remark]]:
