@@ -40,7 +40,7 @@ from logitlab.core.table.repeats import equal_rows, repeating_identifiers, share
 from logitlab.core.table.splitting import fold_numbers, hold_out, split
 from logitlab.core.table.spread import Spread
 from logitlab.core.table.survey import ColumnFacts, likely_outcome, likely_predictors, survey
-from logitlab.core.table.texts import as_list, is_named, key_of, match, matches, text_of
+from logitlab.core.table.texts import as_list, is_named, key_of, match, matches, number_in, text_of
 from logitlab.core.table.units import (
     CENTIMETRES_PER_INCH,
     KILOGRAMS_PER_POUND,
@@ -119,6 +119,7 @@ __all__ = [
     "missingness",
     "natural_order",
     "needed_formulas",
+    "number_in",
     "obvious_event",
     "odd_values",
     "parse_formula",
