@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.core import evaluate, fit
+from logitlab.core.model import EXTERNAL
 from logitlab.data import read_table
 from logitlab.data.bundled_models import FOLDER
 
 LABELS = {
-    "diabetes": "Diabetes",
+    "diabetes": "Undiagnosed diabetes",
     "age": "Age",
     "sex": "Sex",
     "bmi": "BMI",
@@ -21,19 +22,17 @@ LABELS = {
     "family_history": "Parent or sibling with diabetes",
 }
 UNITS = {"age": "years", "bmi": "kg/m²", "glucose": "mg/dL"}
-# file: (title, whom it is for, what it predicts, arguments of `fit`)
-MODELS: dict[str, tuple[str, str, str, dict[str, Any]]] = {
+# A calculator's visitor has no diagnosis. Among the diagnosed, treatment makes low glucose a sign of diabetes.
+UNDIAGNOSED = {"diagnosed": ["No"]}
+# file: (title, arguments of `fit`)
+MODELS: dict[str, tuple[str, dict[str, Any]]] = {
     "nhanes_core": (
-        "Diabetes, with fasting glucose",
-        "US adults",
-        "diabetes now (diagnosed, or HbA1c of 6.5% or more)",
-        {"predictors": ["age", "sex", "bmi", "glucose"], "splines": ["age", "bmi", "glucose"]},
+        "Undiagnosed diabetes, with fasting glucose",
+        {"predictors": ["age", "sex", "bmi", "glucose"]},
     ),
     "nhanes_undiagnosed": (
         "Undiagnosed diabetes, without a blood test",
-        "US adults never diagnosed with diabetes",
-        "undiagnosed diabetes now (HbA1c of 6.5% or more)",
-        {"predictors": ["age", "sex", "bmi", "family_history"], "keep": {"diagnosed": ["No"]}},
+        {"predictors": ["age", "sex", "bmi", "family_history"]},
     ),
 }
 
@@ -41,18 +40,15 @@ MODELS: dict[str, tuple[str, str, str, dict[str, Any]]] = {
 def model_files(folder: Path) -> dict[str, str]:
     earlier, later = (read_table(folder / f"nhanes_{years}.csv") for years in ("2015_2016", "2017_2018"))
     files = {}
-    for name, (title, whom, what, arguments) in MODELS.items():
-        model = fit(earlier, "diabetes", labels=LABELS, units=UNITS, **arguments)
+    for name, (title, arguments) in MODELS.items():
+        model = fit(earlier, "diabetes", keep=UNDIAGNOSED, labels=LABELS, units=UNITS, **arguments)
         result = evaluate(model, later)
         about = (
-            f"Predicts {what}, not future diabetes. Built on {model.rows_used:,} {whom} in NHANES 2015-16 "
-            f"(National Center for Health Statistics), unweighted. On {result.rows:,} in the 2017-18 survey: "
-            f"AUC {result.auc:.3f}, calibration slope {result.calibration_slope:.2f}, "
-            f"observed over expected {result.observed_over_expected:.2f}."
+            "For US adults never diagnosed with diabetes. It predicts an HbA1c of 6.5% or more now, not future "
+            f"diabetes. Built on {model.rows_used:,} people in NHANES 2015-16 (National Center for Health Statistics), "
+            "unweighted, and tested on the 2017-18 survey."
         )
-        if "glucose" in arguments["predictors"]:
-            about += " Risk also rises at low glucose, which treatment for diabetes can cause."
-        files[name] = replace(model, title=title, about=about).to_json()
+        files[name] = replace(model, title=title, about=about, performance=(result.performance(EXTERNAL),)).to_json()
     return files
 
 
