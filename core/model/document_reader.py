@@ -42,9 +42,9 @@ def from_document(document: Document) -> Contents:
     model = Contents(
         outcome=_outcome(fields.part("outcome")),
         design=design,
-        weights=fields.array("weights", size),
+        weights=fields.array("weights", None),
         method=fields.text("method"),
-        covariance=_covariance(fields, "covariance", size) if fields.has("covariance") else None,
+        covariance=_covariance(fields.array("covariance", None, None), size) if fields.has("covariance") else None,
         dropped=tuple(int(index) for index in fields.array("dropped", None)),
         sources=tuple(map(_predictor, fields.parts("sources"))),
         derive={name: derive.text(name) for name in derive.names()},
@@ -79,7 +79,8 @@ def correlations(covariance: Array) -> tuple[Array, Array]:
 
 
 def _check(model: Contents, fields: Fields) -> None:
-    size = len(model.weights)
+    size = len(model.terms)
+    require(len(model.weights) == size, "the weights do not match the predictors")
     require(
         all(0 < index < size and not model.weights[index] for index in model.dropped), "a dropped term is not valid"
     )
@@ -98,7 +99,12 @@ def _check(model: Contents, fields: Fields) -> None:
 def _outcome(fields: Fields) -> Outcome:
     require(fields.texts("event"), "its outcome has no event")
     return Outcome(
-        fields.text("name"), fields.texts("event"), fields.texts("other"), fields.text("label"), fields.texts("missing")
+        fields.text("name"),
+        fields.texts("event"),
+        fields.texts("other"),
+        fields.text("label"),
+        fields.texts("missing"),
+        fields.texts("left_out") if fields.has("left_out") else (),
     )
 
 
@@ -174,8 +180,9 @@ def _flow(fields: Fields) -> Flow:
     return Flow(in_file, eligible, used, events, {name: missing.count(name) for name in missing.names()})
 
 
-def _covariance(fields: Fields, name: str, size: int) -> Array:
-    matrix, invalid = fields.array(name, size, size), "the covariance is not symmetric and positive semi-definite"
+def _covariance(matrix: Array, size: int) -> Array:
+    require(matrix.shape == (size, size), "the covariance does not match the weights")
+    invalid = "the covariance is not symmetric and positive semi-definite"
     require((matrix.diagonal() >= 0).all(), invalid)
     with np.errstate(over="ignore"):
         _, correlation = correlations(matrix)
@@ -187,7 +194,9 @@ def _covariance(fields: Fields, name: str, size: int) -> Array:
 def _pooling(fields: Fields, size: int) -> Pooling:
     imputations, df = fields.count("imputations"), fields.number("complete_df")
     require(imputations >= 2 and df >= 1, "its pooling is not valid")
-    return Pooling(imputations, df, _covariance(fields, "within", size))
+    within = np.zeros((size, size))
+    within[np.tril_indices(size)] = fields.array("within", size * (size + 1) // 2)
+    return Pooling(imputations, df, _covariance(within + np.tril(within, -1).T, size))
 
 
 def _profile(fields: Fields, model: Contents) -> Profile:

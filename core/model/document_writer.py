@@ -2,6 +2,9 @@
 
 from dataclasses import asdict
 
+import numpy as np
+
+from logitlab.core.arrays import Array
 from logitlab.core.model.contents import Contents, Profile
 from logitlab.core.model.design import Design
 from logitlab.core.model.document_fields import Document
@@ -24,6 +27,7 @@ def to_document(model: Contents) -> Document:
             "other": list(outcome.other),
             "label": outcome.label,
             "missing": list(outcome.missing),
+            **_where_set({"left_out": list(outcome.left_out)}),
         },
         "predictors": [_predictor(each, model.design) for each in model.predictors],
         "weights": model.weights.tolist(),
@@ -47,6 +51,11 @@ def to_document(model: Contents) -> Document:
     return document | _where_set(_optional_fields(model))
 
 
+def lower_triangle(matrix: Array) -> list[float]:
+    """Row by row."""
+    return matrix[np.tril_indices(len(matrix))].tolist()
+
+
 def _optional_fields(model: Contents) -> Document:
     pooling, tuning = model.pooling, model.tuning
     return {
@@ -58,7 +67,11 @@ def _optional_fields(model: Contents) -> Document:
         "strength": model.strength,
         "population_prevalence": model.population_prevalence,
         "pooling": pooling
-        and {"imputations": pooling.imputations, "complete_df": pooling.complete_df, "within": pooling.within.tolist()},
+        and {
+            "imputations": pooling.imputations,
+            "complete_df": pooling.complete_df,
+            "within": lower_triangle(pooling.within),
+        },
         "profile": model.profile and _profile(model.profile, len(model.kept)),
         "tuning": tuning
         and {

@@ -12,7 +12,7 @@ from logitlab.core.errors import InputError
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.document_fields import Document, Fields
 from logitlab.core.model.document_reader import correlations
-from logitlab.core.model.document_writer import to_document
+from logitlab.core.model.document_writer import lower_triangle, to_document
 from logitlab.core.model.model_file import open_document, parse
 
 LONGEST_CODE = 32_000
@@ -60,9 +60,9 @@ def decode(code: str) -> Contents:
         raise InputError("The link unpacks to more than a model can be." if len(text) == MOST_UNPACKED else DAMAGED)
     document = parse(text)
     if "factor" in document:
-        document["covariance"] = _unpacked(Fields(document))
+        document["covariance"] = _unpacked(Fields(document)).tolist()
     if Fields(document).has("pooling"):
-        document["pooling"]["within"] = _unpacked(Fields(document).part("pooling"))
+        document["pooling"]["within"] = lower_triangle(_unpacked(Fields(document).part("pooling")))
     return open_document(document)
 
 
@@ -77,15 +77,15 @@ def _packed(covariance: Array) -> Document:
     factor = np.linalg.cholesky(correlation + padding * np.eye(len(se))) * se[:, None]
     units = np.array([float(f"{unit:.0e}") for unit in se * 1e-4 * math.sqrt(least + padding)])
     multiples = np.rint(factor / np.where(units > 0, units, 1.0)[:, None]).astype(np.int64)
-    return {"units": units.tolist(), "factor": multiples[np.tril_indices(len(se))].tolist()}
+    return {"units": units.tolist(), "factor": lower_triangle(multiples)}
 
 
-def _unpacked(fields: Fields) -> list[list[float]]:
+def _unpacked(fields: Fields) -> Array:
     units, multiples = fields.array("units", None), fields.array("factor", None)
     if len(multiples) != len(units) * (len(units) + 1) // 2:
         raise InputError(DAMAGED)
     factor = np.zeros((len(units), len(units)))
     factor[np.tril_indices(len(units))] = multiples
-    factor *= units[:, None]
     with np.errstate(all="ignore"):
-        return (factor @ factor.T).tolist()
+        factor *= units[:, None]
+        return factor @ factor.T

@@ -10,7 +10,7 @@ from logitlab.core.model.document_fields import Document, Fields, require
 from logitlab.core.model.document_reader import from_document
 from logitlab.core.model.document_writer import FORMAT, FORMAT_VERSION, to_document
 
-MOST_BYTES = 20_000_000
+MOST_BYTES = 10_000_000
 
 
 def write(model: Contents) -> str:

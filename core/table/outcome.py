@@ -88,6 +88,7 @@ class Outcome:
     other: tuple[str, ...]
     label: str = ""
     missing: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
 
     def developed_on(
         self, labels: Labels, event: Collection[str] | None, non_event: Collection[str] | None
@@ -99,7 +100,9 @@ class Outcome:
             raise InputError(_why_one_class(self.name, counts, coding, event))
         # A grade that nobody reached here is still the event in another file.
         unreached = [value for value in event or () if not _among(counts, [value])]
-        outcome = replace(self, event=(*coding.event, *unreached), other=tuple(coding.non_event))
+        outcome = replace(
+            self, event=(*coding.event, *unreached), other=tuple(coding.non_event), left_out=tuple(coding.left_out)
+        )
         return outcome, self._read(labels, counts, coding, non_event is not None)
 
     def read(
@@ -112,10 +115,12 @@ class Outcome:
     def coding_of(
         self, levels: Collection[str], event: Collection[str] | None = None, non_event: Collection[str] | None = None
     ) -> Coding:
-        if event is not None or (self.is_plain and obvious_event(levels)):
-            return code_outcome(levels, event, non_event)  # yes in one file is 1 in another
+        if event is not None:
+            return code_outcome(levels, event, non_event)
         coding = code_outcome(levels, self.event, self.other)
-        not_known = unknowns([*{*levels, *self.event, *self.other}])
+        if coding.left_out and self.is_plain and obvious_event(levels):
+            return code_outcome(levels, None, non_event)  # yes in one file is 1 in another
+        not_known = [*unknowns([*{*levels, *self.event, *self.other}]), *self.left_out]
         if unseen := [level for level in coding.left_out if level not in not_known]:
             raise InputError(unseen_outcome(column=self.name, values=unseen, event=self.statement))
         return coding
