@@ -27,6 +27,8 @@ MOST_ROWS = 30_000
 MOST_LINES = 40
 # With fewer events than this for each term, a spline would only add noise.
 EVENTS_PER_TERM = 5
+# The chance that lines which are all straight raise the check.
+FALSE_ALARMS = 0.01
 # Twice the log-likelihood that a curve must gain for each row, so that a trifling bend in huge data passes.
 LEAST_GAIN = 0.002
 
@@ -84,5 +86,5 @@ def _bent_lines(development: Development) -> Iterator[Message]:
             continue
         curved = regress(np.column_stack([X, *curves]), part.y, covariance=False)
         test = ChiSquare.test(2 * (curved.log_likelihood - straight.log_likelihood), len(curves))
-        if not curved.separated and test.p < min(0.01, 0.05 / len(lines)) and test.chi2 > LEAST_GAIN * len(part.y):
+        if not curved.separated and test.p < FALSE_ALARMS / len(lines) and test.chi2 > LEAST_GAIN * len(part.y):
             yield not_linear(column=name, chi2=round(test.chi2, 1), df=test.df)

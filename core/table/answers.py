@@ -78,7 +78,7 @@ def _place(level: str) -> tuple[object, ...]:
     first_word = re.split(r"[ -](?=\w)", key)[0]
     if NOT_KNOWN.search(key):
         return 3, [key], 0, level
-    if (key in NO and len(key) > 1) or key in ("n", "-", "否", "无", "無") or first_word in ("no", "not", "never"):
+    if (key in NO and len(key) > 1) or key in ("-", "否", "无", "無") or first_word in ("no", "not", "never"):
         return 0, [key], 0, level
     if first_word in RANKS:
         return 1, ["", float(RANKS[first_word]), key], 0, level

@@ -70,6 +70,11 @@ def _codes(distinct: Array, spread: Spread) -> list[float]:
         stop -= 1
     while stop - start > 2 and distinct.item(start) < 0 and is_code(text_of(distinct.item(start))):
         start += 1
+    # A scale may run on through numbers that look like codes, as -5 to 5 does. -1 alone below 0 is no such run.
+    while start > 1 and distinct.item(start) - distinct.item(start - 1) == 1:
+        start -= 1
+    if start == 1 and distinct.item(1) < 0 and distinct.item(1) - distinct.item(0) == 1:
+        start = 0
     low, high = distinct.item(start), distinct.item(stop - 1)
     gap = (high - low) / 2
     # A negative code needs no wide gap where nothing else is negative, unless it continues a scale such as -1, 0, 1.
