@@ -3,20 +3,32 @@
 import base64
 import json
 import zlib
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
+import statsmodels.formula.api as smf
 from scipy.special import expit
 
-from logitlab.core import InputError, Model, evaluate, fit, recalibrate, synthetic
-from logitlab.core.model import link
+from logitlab.core import InputError, Model, bootstrap, evaluate, fit, recalibrate, synthetic
+from logitlab.core.model import link, whatif
 from logitlab.data import bundled_model_files, read_table
 from scripts.fit_bundled_models import model_files
 from tests.oracles import PREDICTORS
-from tests.shared import ROOT, reference, shared_file
+from tests.shared import ROOT, shared_file
 
 FILE = (ROOT / "tests/fixtures/model-v1.json").read_text()
 LINK = (ROOT / "tests/fixtures/link-v1.txt").read_text().strip()
+
+
+RELEASED = json.loads((ROOT / "tests/fixtures/models-v1.json").read_text())
+EVERY_KIND = {
+    "logs": ["glucose"],
+    "splines": {"age": 3},
+    "interactions": [("age", "sex")],
+    "derive": {"bmi": "sqrt(glucose) / age"},
+}
 
 
 def documented_terms(document, patient):
@@ -37,7 +49,7 @@ def documented_terms(document, patient):
     return np.array(terms, dtype=float)
 
 
-@pytest.mark.parametrize("opened", [lambda: Model.from_json(FILE), lambda: link.decode(LINK)], ids=["file", "link"])
+@pytest.mark.parametrize("opened", [lambda: Model.from_json(FILE), lambda: Model.from_link(LINK)], ids=["file", "link"])
 def test_version_1_opens_whole(opened):
     model, document = opened(), json.loads(FILE)
     patient = {"age": 58, "sex": "Male", "bmi": 31.0, "glucose": 140, "site": "Zürich", "months": 696}
@@ -58,14 +70,23 @@ def test_version_1_opens_whole(opened):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "arguments",
-    [{}, {"splines": ["age", "bmi", "glucose"]}, {"l2": 2}, {"firth": True}, {"solver": "sgd", "max_iter": 1}],
+    [
+        {},
+        {"splines": ["age", "bmi", "glucose"]},
+        {"l2": 2},
+        {"firth": True},
+        {"solver": "sgd", "max_iter": 1},
+        {"penalty": "lasso"},
+        {"cluster": "age"},
+        EVERY_KIND,
+    ],
 )
 @pytest.mark.parametrize("is_recalibrated", [False, True])
 def test_round_trips(people, arguments, is_recalibrated):
     model = fit(people, "diabetes", [*PREDICTORS, "site"], **arguments)
     model = recalibrate(model, people, slope=True) if is_recalibrated else model
-    expected, code = model.predict(people), link.encode(model)
-    from_file, from_link = Model.from_json(model.to_json()).predict(people), link.decode(code).predict(people)
+    expected, code = model.predict(people), model.to_link()
+    from_file, from_link = Model.from_json(model.to_json()).predict(people), Model.from_link(code).predict(people)
     np.testing.assert_array_equal(
         [from_file.risk, from_file.upper, from_link.risk], [expected.risk, expected.upper, expected.risk]
     )
@@ -102,7 +123,7 @@ def test_spacing_and_line_ends_are_not_edits():
         ("[1]", "not a Logit Lab model"),
         ("[" * 100_000, "nested too deeply"),
         (FILE + " " * 10_000_000, "too large"),
-        (edited(lambda d: d.update(version=2)), "newer Logit Lab"),
+        (edited(lambda d: d.update(version=3)), "newer Logit Lab"),
         (edited(lambda d: d.update(title="Approved")), "edited"),
         (edited(lambda d: d["weights"].__setitem__(1, 0.5)), "edited"),
         (edited(lambda d: d["weights"].pop()), "weights do not match"),
@@ -136,38 +157,94 @@ def packed(text):
 )
 def test_a_bad_link_gets_a_clear_error(code, message):
     with pytest.raises(InputError, match=message):
-        link.decode(code)
+        Model.from_link(code)
+
+
+@cache
+def richest_file():
+    table = dict(synthetic.realistic(rows=300, seed=1))
+    table["glucose"] = np.where(np.arange(300) % 9, table["glucose"], np.nan)
+    model = fit(table, "diabetes", PREDICTORS, imputations=2, keep={"sex": ["Female", "Male"]}, **EVERY_KIND)
+    return replace(model, performance=(bootstrap(model, table, 3).performance(),)).to_json()
 
 
 def places(value):
     children = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, child in children:
         yield value, key
-        yield from places(child) if key != "covariance" else ()
+        yield from places(child) if key not in ("covariance", "within", "weights") else ()
 
 
 @pytest.mark.parametrize("junk", [None, "x", -1, 0, 1e300, 10**400, [], [[]], {}, True])
-def test_any_field_of_a_link_may_be_junk(junk):
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_field_of_a_link_may_be_junk(junk, version):
     """A link has no checksum that its sender could not remake, so it must either be refused or work."""
-    document, refused = json.loads(FILE), 0
+    document, refused = json.loads(FILE if version == 1 else richest_file()), 0
     for parent, key in list(places(document)):
         original, parent[key] = parent[key], junk
         try:
-            model = link.decode(packed(json.dumps(document)))
+            model = Model.from_link(packed(json.dumps(document)))
         except InputError:
             refused += 1
         else:
-            assert len(model.predict(model.typical).problem) == 1
+            assert len(model.assess(model.typical).problem) == 1
+            assert repr(model)
         parent[key] = original
     assert refused > 50
 
 
-@pytest.mark.parametrize(("name", "block"), [("nhanes_core", "spline"), ("nhanes_undiagnosed", "linear")])
-def test_the_bundled_models_are_rs_and_the_scripts(name, block):
-    model, expected = Model.from_json(bundled_model_files()[name]), reference(name)[block]
-    assert model.coefficients()["estimate"] == pytest.approx([each["estimate"] for each in expected["coefficients"]])
-    auc = evaluate(model, read_table(shared_file("data/nhanes_2017_2018.csv"))).auc
-    assert auc == pytest.approx(expected["external"]["auc"]["estimate"])
-    assert f"AUC {auc:.3f}" in model.about
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", RELEASED)
+def test_released_models_give_the_figures_that_they_gave(name):
+    table = dict(synthetic.realistic(rows=400, seed=11))
+    table["smoking"] = np.resize(["Never", "Former", "Current"], 400)
+    table["rare"] = table["diabetes"] * (np.arange(400) % 4 == 0)
+    table["status"] = np.where(np.arange(400) % 20 == 0, 9, table["diabetes"])
+    then = RELEASED[name]
+    opened = Model.from_json(then["file"])
+    for model in (opened, Model.from_link(then["link"]), Model.from_json(opened.to_json())):
+        scores = model.predict(table)
+        assert scores.risk[:4] == pytest.approx(then["risk"], rel=1e-12)
+        assert scores.upper[:4] == pytest.approx(np.array(then["upper"], dtype=float), abs=1e-4, nan_ok=True)
+        assert model.coefficients()["estimate"] == pytest.approx(then["estimate"])
+        assert evaluate(model, table).auc == pytest.approx(then["auc"])
+        assert list(model.notes) == json.loads(then["file"])["notes"]
+    if name not in ("unconverged", "recalibrated"):
+        assert bootstrap(opened, table, 5).apparent.auc == pytest.approx(then["auc"])
+
+
+def test_a_program_from_the_first_manual_runs(capsys):
+    exec((ROOT / "tests/fixtures/program-v1.txt").read_text(encoding="utf-8"), {})
+    assert "Flow(in_file=2400" in capsys.readouterr().out
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("extreme", [103, 100, 72, 5000, 31])
+def test_no_bound_gives_one_persons_value(extreme):
+    ages = np.r_[extreme, np.resize(np.arange(60, 72), 299)]
+    text = fit({"years": ages, "y": np.resize([0, 1, 0, 0, 1], 300)}, "y", ["years"]).to_json()
+    (saved,) = json.loads(text)["predictors"]
+    assert saved["low"] < extreme < saved["high"]
+    assert extreme < 80 or saved["high"] % 10 == 0
+    assert f'"{extreme}"' not in text
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["nhanes_core", "nhanes_undiagnosed"])
+def test_the_bundled_models_are_of_the_undiagnosed_and_are_the_scripts(name):
+    model = Model.from_json(bundled_model_files()[name])
+    earlier, later = (read_table(shared_file(f"data/nhanes_{years}.csv")) for years in ("2015_2016", "2017_2018"))
+    formula = f"diabetes ~ {' + '.join(each.name for each in model.predictors)}"
+    theirs = smf.logit(formula, earlier[earlier["diagnosed"] == "No"]).fit(disp=0)
+    assert model.predict(later).risk == pytest.approx(theirs.predict(later).to_numpy(), nan_ok=True)
+    assert model.performance[0].auc == round(evaluate(model, later).auc, 3)
     remade = Model.from_json(model_files(shared_file("data"))[name])
-    assert (remade.predictors, remade.about) == (model.predictors, model.about)
+    assert (remade.design, remade.about, remade.performance) == (model.design, model.about, model.performance)
+
+
+def test_no_bundled_curve_runs_against_clinical_sense():
+    models = {name: Model.from_json(content) for name, content in bundled_model_files().items()}
+    assert models["nhanes_core"].predict({"age": 60, "sex": "Female", "bmi": 28.5, "glucose": 70}).risk < 0.001
+    for model in models.values():
+        for measurement in (each for each in model.inputs if not each.is_discrete):
+            assert (np.diff(whatif.curve(model, model.typical, measurement).y) >= 0).all()
