@@ -1,0 +1,104 @@
+"""Derived columns, against pandas."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from logitlab.core import InputError, Model, Recipe, evaluate, fit
+from logitlab.core.table import parse_formula, read_columns
+from tests.oracles import statsmodels_fit
+
+TABLE = pd.DataFrame({"a": [4.0, 9.0, np.nan], "Weight (kg)": [60, 80, 70], "sex": ["Male", "Female", None]})
+
+
+def derived(table, formula, **arguments):
+    return read_columns(table, ["new"], Recipe.of(derive={"new": formula}, **arguments))["new"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("`Weight (kg)` / (a / 2) ** 2", [15, 80 / 4.5**2, np.nan]),
+        ("-a^2 + SQRT(a) * log(a)", [-16 + 2 * np.log(4), -81 + 3 * np.log(9), np.nan]),
+        ("1 < a <= 4", [1, 0, np.nan]),
+        ('sex == "Male" or a > 100', [1, 0, np.nan]),
+        ("(sex != 'male') * max(a, 5)", [0, 9, np.nan]),
+    ],
+)
+def test_formulas(formula, expected):
+    assert derived(TABLE, formula) == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "a.real",
+        "a[0]",
+        "print(a)",
+        "lambda: a",
+        "a if a else 1",
+        "[a]",
+        "a + 'x'",
+        "log(a, 2)",
+        "a is 1",
+        "1 + 1",
+        "a +",
+        "",
+        "a\0",
+        "a + " * 200 + "a",
+        "-" * 400 + "a",
+        "a * 1e999",
+        "log(x=a)",
+        "years(a + 1, a)",
+    ],
+    ids=lambda formula: formula[:12].encode().hex(),
+)
+def test_anything_else_is_refused(formula):
+    with pytest.raises(InputError, match="formula"):
+        parse_formula(formula)
+
+
+def test_a_tower_of_powers_is_quick_and_has_no_value():
+    assert np.isnan(derived(TABLE, "a + 9 ** 9 ** 9 ** 9")).all()
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y-%m-%d %H:%M", None]
+)
+def test_days_between_dates_as_people_write_them(form):
+    born = pd.Series(pd.date_range("1950-01-01", periods=40, freq="97D"))
+    table = pd.DataFrame({"born": born.dt.strftime(form) if form else born, "seen": pd.Timestamp("2020-06-30")})
+    assert derived(table, "years(born, seen)") == pytest.approx(((table["seen"] - born).dt.days / 365.25).to_numpy())
+
+
+def test_day_and_month_that_could_be_either_way_round_are_a_question():
+    table = {"start": ["01/02/2024", "03/04/2024"], "end": ["2024-05-01"] * 2}
+    with pytest.raises(InputError, match="“start” could have the day or the month first"):
+        derived(table, "days(start, end)")
+    assert list(derived(table, "days(start, end)", dates={"start": "day-first"})) == [90, 28]
+    assert list(derived(table, "days(start, end)", dates={"start": "month-first"})) == [120, 58]
+
+
+def test_a_model_asks_for_the_raw_values(people):
+    height = 150.0 + np.arange(1500) % 45
+    born = np.datetime64("2020-01-01") - (people["age"] * 365).astype("timedelta64[D]")
+    table = {"h": height, "w": people["bmi"] * (height / 100) ** 2, "born": born, "seen": ["2020-01-01"] * 1500}
+    derive = {"bmi": "w / (h / 100) ** 2", "age": "days(born, seen) / 365", "ill": "score > 0.5"}
+    table["score"] = people["diabetes"] * 0.9
+    model = Model.from_link(fit(table, "ill", ["bmi", "age"], derive=derive).to_link())
+    expected = statsmodels_fit(np.c_[people["bmi"], people["age"]], people["diabetes"])
+    assert [each.name for each in model.inputs] == ["w", "h", "born", "seen"]
+    assert model.predict(table).risk == pytest.approx(expected.predict())
+    assert model.predict(people).risk == pytest.approx(expected.predict())  # a file may have them ready-made
+    assert evaluate(model, table).events == people["diabetes"].sum()
+    patient = {"w": 81, "h": 180, "born": "1970-01-01", "seen": "2019-12-20"}
+    assert model.assess(patient).risk == pytest.approx(expected.predict([1, 25, 50]))
+    for change in ({"h": 1e-200}, {"h": 0}, {"h": 1.8}, {"born": "soon"}, {"w": None}):
+        assert np.isnan(model.assess(patient | change).risk[0])
+
+
+def test_a_formula_that_fails_in_a_row_is_named_and_the_row_is_not_dropped(people):
+    with pytest.raises(InputError, match=f"“ratio” has no finite value in {(people['age'] == 20).sum()} rows"):
+        fit(people, "diabetes", ["ratio"], derive={"ratio": "bmi / (age - 20)"})
+    with pytest.raises(InputError, match="depends on “bmi” itself"):
+        fit(people, "diabetes", ["bmi"], derive={"bmi": "bmi * 2"})
