@@ -161,10 +161,15 @@ def _judge(predictor: Numeric, values: Array, is_logged: bool) -> list[tuple[str
         return [(IMPOSSIBLE, np.ones(len(values), dtype=bool), f"must be {low} or {high}")]
     seen = f"what the model has seen ({low} to {high})"
     (least, most), (floor, ceiling) = limits_of(predictor)
+    cause = "check its unit, and whether it is a typing error or a code for a missing value"
     wild = (values < floor) | (values > ceiling)
     verdicts = [
         (IMPOSSIBLE, np.isinf(values), "is not a finite number"),
-        (IMPOSSIBLE, (values < least) | (values > most), f"is far outside what is possible ({least:g} to {most:g})"),
+        (
+            IMPOSSIBLE,
+            (values < least) | (values > most),
+            f"is far outside what is possible ({least:g} to {most:g}): {cause}",
+        ),
         (IMPOSSIBLE, (values <= 0) & is_logged, "must be above zero, since the model takes its log"),
     ]
     well_outside = (values < predictor.low / WELL_OUTSIDE) | (values > predictor.high * WELL_OUTSIDE)
@@ -176,7 +181,6 @@ def _judge(predictor: Numeric, values: Array, is_logged: bool) -> list[tuple[str
         )
         mistaken = fits | (wild & (converted >= floor) & (converted <= ceiling))
         verdicts.append((FAR, mistaken, f"is far outside {seen}: it looks like {unit}, not {predictor.unit}"))
-    cause = "check its unit, and whether it is a typing error or a code for a missing value"
     verdicts += [(FAR, wild, f"is far outside {seen}: {cause}"), (OUTSIDE, ~wild, f"is outside {seen}")]
     judged, found = np.zeros(len(values), dtype=bool), []
     for kind, applies, text in verdicts:

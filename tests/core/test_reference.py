@@ -61,9 +61,11 @@ def test_coefficients(name, block):
     model, _, expected = fitted(name, block)
     ours, theirs = model.coefficients(), expected[block]["coefficients"]
     assert list(ours["term"]) == column(theirs, "term")
-    for key in ("estimate", "se", "p"):
+    for key in ("estimate", "se"):
         assert ours[key] == close(column(theirs, key), block)
-    assert np.c_[ours["lower"], ours["upper"]] == close(column(theirs, "wald_ci"), block)
+    if block != "firth":  # whose intervals and tests are the penalised ones
+        assert ours["p"] == close(column(theirs, "p"))
+        assert np.c_[ours["lower"], ours["upper"]] == close(column(theirs, "wald_ci"))
     assert model.log_likelihood == close(expected[block]["log_likelihood"], block)
     assert vars(model.flow) == expected["rows"]
 
@@ -78,7 +80,7 @@ def test_profile_intervals(name, block):
 @pytest.mark.parametrize(("name", "block"), [pair for pair in BLOCKS if pair[1] != "firth"])
 def test_likelihood_and_covariance(name, block):
     model, rows, expected = fitted(name, block)
-    theirs, natural = expected[block], model.in_natural_units()
+    theirs, natural = expected[block], model.coefficient_contrasts
     assert natural @ model.covariance @ natural.T == close(theirs["covariance"])
     assert [model.aic, model.null_log_likelihood] == close([theirs["aic"], theirs["null_log_likelihood"]])
     assert model.lr_test._asdict() == pytest.approx(theirs["lr_test"], rel=1e-6, abs=0)
@@ -87,7 +89,7 @@ def test_likelihood_and_covariance(name, block):
             theirs["nonlinearity_test"], rel=1e-6, abs=0
         )
         for predictor in model.predictors:
-            assert getattr(predictor, "knots", ()) == pytest.approx(theirs["knots"].get(predictor.name, ()))
+            assert model.design.knots.get(predictor.name, ()) == pytest.approx(theirs["knots"].get(predictor.name, ()))
 
 
 @each_block
@@ -120,7 +122,7 @@ def check_performance(ours, theirs, block):
             assert getattr(ours, key) == close(value, block), key
     for entry in theirs["thresholds"]:
         assert ours.confusion(entry["threshold"]) == tuple(entry[key] for key in ("tp", "fp", "fn", "tn"))
-        benefits = np.concatenate(ours.ranking.net_benefit(np.array([entry["threshold"]])))
+        benefits = np.concatenate(ours.decisions.net_benefit(np.array([entry["threshold"]])))
         assert benefits == close([entry["net_benefit"], entry["net_benefit_treat_all"]])
 
 
@@ -135,6 +137,9 @@ def test_bootstrap(name):
     )
     # R gives no Monte Carlo error for the Brier score. Its optimism has an SD of about 0.005 a resample.
     assert ours.brier == pytest.approx(theirs["brier_corrected"], abs=allowance * 0.005 / math.sqrt(1000))
+    assert ours.r2_nagelkerke == pytest.approx(
+        theirs["r2_nagelkerke_corrected"], abs=allowance * 0.03 / math.sqrt(1000)
+    )
     assert ours.succeeded == theirs["succeeded"]
 
 

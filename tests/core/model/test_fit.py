@@ -11,7 +11,6 @@ from scipy.special import expit
 from logitlab.core import FitWarning, InputError, Model, fit, odds_ratios, predictor_tests, profile_intervals
 from logitlab.core.distributions import ChiSquare
 from logitlab.core.model import whatif
-from logitlab.core.model.conversion import in_units
 from tests.oracles import PREDICTORS, people_matrix, statsmodels_fit
 
 PATIENT = {"age": 61, "sex": "Female", "bmi": 33.0, "glucose": 131}
@@ -19,7 +18,7 @@ PATIENT = {"age": 61, "sex": "Female", "bmi": 33.0, "glucose": 131}
 
 @pytest.fixture(scope="module")
 def model(people):
-    return fit(people, "diabetes", PREDICTORS, units={"age": "years"})
+    return fit(people, "diabetes", PREDICTORS, units={"age": "years", "glucose": "mg/dL"})
 
 
 @pytest.fixture(scope="module")
@@ -85,9 +84,9 @@ def test_chi_square_tail(chi2, df):
 
 def test_odds_ratios_are_per_meaningful_change(model, expected):
     effects = odds_ratios(model)
-    assert [effect.change for effect in effects] == ["per 10 years", "Male vs Female", "per 5", "per 10"]
+    assert [effect.change for effect in effects] == ["per 10 years", "Male vs Female", "per 5", "per 10 mg/dL"]
     theirs = np.exp(np.c_[expected.params, expected.conf_int()][1:] * np.c_[[10, 1, 5, 10]])
-    assert np.array([effect[2:] for effect in effects]) == pytest.approx(theirs)
+    assert np.array([effect[4:7] for effect in effects]) == pytest.approx(theirs)
 
 
 def test_a_penalised_fit_gives_no_ordinary_intervals(people):
@@ -156,7 +155,8 @@ def test_scores_match_statsmodels(people, model, expected):
         ({"glucose": 0}, "far outside"),
         ({"age": 999}, "code for a missing value"),
         ({"age": -1}, "far outside"),
-        ({"age": np.inf, "sex": None}, "missing value; sex is missing"),
+        ({"age": np.inf, "sex": None}, "not a finite number; sex is missing"),
+        ({"age": 190}, "far outside what is possible"),
     ],
 )
 def test_an_unscorable_row_keeps_its_place_and_gives_its_reason(model, expected, change, problem):
@@ -231,9 +231,8 @@ def test_levels_can_be_named_and_merged_and_files_may_hold_either_form(people):
 
 
 def test_a_model_in_other_units_gives_the_same_risks(people):
-    model = fit(people, "diabetes", PREDICTORS, splines=["glucose"])
-    converted, expected = (
-        in_units(model, {"glucose": "mmol/L"}).predict(people | {"glucose": people["glucose"] / 18.016}),
-        model.predict(people),
-    )
+    arguments = {"splines": ["glucose"], "logs": ["glucose"], "interactions": [("glucose", "sex")]}
+    model = fit(people, "diabetes", PREDICTORS, units={"glucose": "mg/dL"}, **arguments)
+    converted = model.in_units({"glucose": "mmol/L"}).assess(PATIENT | {"glucose": 131 / 18.016})
+    expected = model.predict(PATIENT)
     assert np.r_[converted.risk, converted.upper] == pytest.approx(np.r_[expected.risk, expected.upper])
