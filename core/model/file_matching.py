@@ -135,20 +135,21 @@ class Matching:
         """What the user should settle before the file is used. Each has `column`, under the model's name."""
         if unanswered := list(self._unanswered(model, with_outcome)):
             return unanswered
+        questions: list[Message] = []
         try:
             matched = self.apply(model, table, with_outcome)
-            reading, rows = read_table(model, matched), row_count(matched)
-            eligible, questions = eligibility(model, matched, rows) if with_outcome else (np.ones(rows, dtype=bool), [])
+            reading, eligible = read_table(model, matched), np.ones(row_count(matched), dtype=bool)
+            if with_outcome:
+                eligible, questions = eligibility(model, matched, len(eligible))
             questions += unit_questions(model, matched, reading, eligible)
             questions += refusals(model, [each for each in reading.remarks if each.kind == UNREADABLE], eligible)
             if with_outcome:
-                model.outcome.coding_of(
-                    as_labels(outcome_column(model, matched), model.outcome.missing)[eligible].counts()
-                )
+                labels = as_labels(outcome_column(model, matched), model.outcome.missing)
+                model.outcome.coding_of(labels[eligible].counts())
         except InputError as problem:
             if not isinstance(problem.args[0], Message):
                 raise
-            return [problem.args[0]]
+            questions.append(problem.args[0])
         return questions
 
     def conversions(self, model: Contents) -> list[Message]:

@@ -11,6 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 from logitlab.core import FitWarning, InputError, bootstrap, cross_validate, evaluate, fit, recalibrate, synthetic
 from logitlab.core.ranking import Ranking
 from logitlab.core.validation import batched_fit
+from logitlab.core.validation.decisions import Decisions
 from tests.oracles import PREDICTORS, people_matrix, problem, statsmodels_fit
 
 
@@ -43,7 +44,7 @@ def test_ranking_with_ties_matches_scikit_learn_and_delongs_definition(seed):
     scores = np.round(random.normal(size=120) + (seed - 3) / 3 * y, seed % 3)
     ranking = Ranking.of(scores, y)
     assert np.array(ranking.roc()) == pytest.approx(np.array(metrics.roc_curve(y, scores, drop_intermediate=False)[:2]))
-    assert ranking.average_precision == pytest.approx(metrics.average_precision_score(y, scores))
+    assert Decisions(ranking, None).average_precision == pytest.approx(metrics.average_precision_score(y, scores))
     wins = (np.sign(scores[y][:, None] - scores[~y]) + 1) / 2
     variance = wins.mean(axis=1).var(ddof=1) / y.sum() + wins.mean(axis=0).var(ddof=1) / (~y).sum()
     assert ranking.auc == pytest.approx((metrics.roc_auc_score(y, scores), variance**0.5))
@@ -88,7 +89,7 @@ def test_one_class_or_an_unknown_outcome_gets_a_sentence(people, model):
     worded = {**people, "diabetes": np.where(people["diabetes"], "Yes", "No")}
     assert evaluate(model, worded).auc == evaluate(model, people).auc
     recoded = {**people, "diabetes": people["diabetes"] + 1}
-    with pytest.raises(InputError, match="has not seen: 2"):
+    with pytest.raises(InputError, match="has not seen: “2”"):
         evaluate(model, recoded)
     assert evaluate(model, recoded, event=2).auc == evaluate(model, people).auc
 
@@ -168,7 +169,7 @@ def test_other_values_in_as_many_rows_are_not_the_training_rows(people, model):
 
 
 def test_rows_that_cannot_be_scored_are_reported(people, model):
-    with pytest.warns(FitWarning, match="Left out: 3 rows where sex “M”"):
+    with pytest.warns(FitWarning, match="Left out: 3 rows where “sex”.*“M”"):
         assert evaluate(model, people | {"sex": ["M"] * 3 + list(people["sex"][3:])}).rows == 1497
 
 
