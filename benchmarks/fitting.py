@@ -26,11 +26,16 @@ def scikit(solver):
     return linear_model.LogisticRegression(C=np.inf, solver=solver, tol=1e-8, max_iter=10_000)
 
 
+def glum():
+    """It needs about six steps, but on some data rounding keeps it from the tolerance and it runs on."""
+    return GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=1e-8, max_iter=10)
+
+
 PEERS = {
     "newton-cholesky": lambda X, y: scikit("newton-cholesky").fit(X, y),
     "lbfgs": lambda X, y: make_pipeline(StandardScaler(), scikit("lbfgs")).fit(X, y),
     "statsmodels": lambda X, y: sm.Logit(y, sm.add_constant(X)).fit(disp=0, tol=1e-8),
-    "glum": lambda X, y: GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=1e-8).fit(X, y),
+    "glum": lambda X, y: glum().fit(X, y),
 }
 
 

@@ -101,7 +101,7 @@ def evaluation(rows):
 
     def ours():
         result = evaluate(model, table)
-        curves = result.ranking.roc(), result.ranking.precision_recall()
+        curves = result.ranking.roc(), result.decisions.precision_recall()
         return (
             curves,
             result.auc_ci,

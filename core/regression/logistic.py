@@ -10,6 +10,8 @@ no such subtraction is needed. The signed logit s z is positive when the model l
     loss = log(1 + exp(-s z))                     residual = -s / (1 + exp(s z))
 """
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -60,4 +62,4 @@ def variances_of(residuals: Array) -> Array:
 
 def null_loss(prevalence: float) -> float:
     """The loss of giving everyone the average risk."""
-    return -sum(share * float(np.log(share)) for share in (prevalence, 1.0 - prevalence) if share > 0)
+    return -sum(share * math.log(share) for share in (prevalence, 1.0 - prevalence) if share > 0)
