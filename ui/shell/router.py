@@ -18,6 +18,7 @@ from logitlab.ui.widgets import error, upload_slot
 
 # Any folder of ui/ may have a style.css.
 STYLE = "".join(file.read_text() for file in sorted(Path(__file__).parents[1].glob("*/style.css"))) + TABLE_STYLE
+LOGO = Path(__file__).with_name("logo.svg").read_text()
 
 
 def enter(draw: Callable[[], None]) -> None:
@@ -26,7 +27,8 @@ def enter(draw: Callable[[], None]) -> None:
 
 
 def route() -> None:
-    st.set_page_config(page_title="Logit Lab", page_icon="📈", layout="wide")
+    st.set_page_config(page_title="Logit Lab", page_icon=LOGO, layout="wide")
+    st.logo(LOGO)
     housekeeping.start()
     with st.container(key="ll_unseen"):
         st.html(f"<style>{STYLE}</style>")

@@ -18,6 +18,8 @@ def open_project(path: str | Path, data: str | Path | None = None, second: str |
             if given:
                 raise InputError(f"This project has no {slot} file, so {Path(given).name} has no place in it.")
             continue
+        if not given and not workspace.awaited(slot):
+            continue
         file = Path(given or Path(path).parent / Path(record.name).name)
         if not file.is_file():
             if given or slot == FIRST:

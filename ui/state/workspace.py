@@ -5,15 +5,15 @@ from typing import Any
 
 from logitlab.core import InputError, Recipe
 from logitlab.core.regression.history import Watcher
-from logitlab.data import FileError, ReadOptions
+from logitlab.data import EXAMPLE_NAME, FileError, ReadOptions, example_workbook
 from logitlab.report.study import Study
 from logitlab.ui.state import correction, datasets
 from logitlab.ui.state.cache import Cache
 from logitlab.ui.state.checking import refuse_stray_texts
 from logitlab.ui.state.datasets import Dataset
-from logitlab.ui.state.files import FIRST, FileNeeded, FileRecord, Refused, Upload
+from logitlab.ui.state.files import FIRST, FileNeeded, FileRecord, Refused, Upload, fingerprint
 from logitlab.ui.state.paths import Path
-from logitlab.ui.state.project import Project
+from logitlab.ui.state.project import Analysis, Project
 from logitlab.ui.state.sources import NHANES, UPLOAD
 
 MOST_UNDO_STEPS = 100
@@ -23,7 +23,6 @@ NOT_UNDONE = ("score", "learn", "other_files", "views", "visited")
 
 class Workspace:
     def __init__(self, project: Project | None = None) -> None:
-        self.project = project or Project()
         self.cached = Cache()
         self.refused: dict[str, Refused] = {}  # by slot
         self.notices: list[str] = []  # what the visitor should be told of their last file, project or link
@@ -31,6 +30,7 @@ class Workspace:
         self._uploads: list[Upload] = []
         self._earlier: list[Project] = []
         self._is_step_open = False
+        self._become(project or Project())
 
     def edit(self, project: Project) -> None:
         """Every change comes through here. Those before the next `end_step` are undone together."""
@@ -98,6 +98,11 @@ class Workspace:
         else:
             self._accept(slot, upload, before)
 
+    def start_afresh(self) -> None:
+        """Without the visitor's own data, or anything that was chosen for them."""
+        self.refused.clear()
+        self.edit(self.project.with_source(UPLOAD).with_analysis(Analysis.starting(UPLOAD)))
+
     def remove(self, slot: str) -> None:
         self.refused.pop(slot, None)
         project, self.notices = self.project, []
@@ -150,6 +155,11 @@ class Workspace:
         if len(uploads) < len(self._uploads) or not named.issuperset(self._contents):
             self._contents = {key: content for key, content in self._contents.items() if key in named}
             self.cached, self._uploads = Cache(), uploads
+        for record in records:
+            # The example ships with the app, so nobody need be asked for it.
+            is_missing_example = record.name == EXAMPLE_NAME and record.fingerprint not in self._contents
+            if is_missing_example and fingerprint(content := example_workbook()) == record.fingerprint:
+                self._contents[record.fingerprint] = content
 
     def _read_as_before(self, slot: str, name: str, content: bytes, before: FileRecord) -> Upload | None:
         """With all of the earlier options, or else with those that do not depend on where things are in the file."""
