@@ -18,23 +18,27 @@ FAINT_TEXTS = """() => {
         const isSeen = element.checkVisibility({opacityProperty: true, visibilityProperty: true});
         if (!text || !isSeen || element.closest(':disabled, [aria-hidden=true], [data-testid=stIconMaterial]')) continue;
         const layers = [];
-        for (let each = element; each; each = each.parentElement) layers.unshift(getComputedStyle(each));
+        for (let each = element; each; each = each.parentElement) layers.unshift(each);
+        const isUnder = layer => layer.offsetHeight >= element.offsetHeight || layer === element;  // unlike a thumb
         let opacity = 1, behind = paint('white', 1);
-        for (const style of layers) behind = paint(style.backgroundColor, opacity *= style.opacity);
-        const ink = paint(layers.at(-1)[element.closest('svg') ? 'fill' : 'color'], opacity);
+        for (const layer of layers) {
+            opacity *= getComputedStyle(layer).opacity;
+            if (isUnder(layer)) behind = paint(getComputedStyle(layer).backgroundColor, opacity);
+        }
+        const ink = paint(getComputedStyle(element)[element.closest('svg') ? 'fill' : 'color'], opacity);
         const ratio = (Math.max(ink, behind) + 0.05) / (Math.min(ink, behind) + 0.05);
         if (ratio < 4.5) faint.push(`${ratio.toFixed(1)} ${element.closest('[data-testid]').dataset.testid}: ${text}`);
     }
     return faint;
 }"""
 ADDRESSES = [
-    *("", "data", "data?data=Your+file", "train?iterations=5", "train?data=NHANES", "train?recipe=cut"),
-    *("compare", "evaluate", "score", "score?model=cut", "report", "learn"),
+    *("", "data", "train?iterations=5", "train?data=NHANES", "train?recipe=cut"),
+    *("compare", "evaluate", "score", "score?model=cut", "report", "learn", "data?data=Your+file"),
 ]
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_no_text_is_faint(url, visitor, theme):
     page = visitor(color_scheme=theme)
-    faint = {address: visit(page, f"{url}/{address}").evaluate(FAINT_TEXTS) for address in ADDRESSES}
-    assert {address: texts for address, texts in faint.items() if texts} == {}
+    faint = [f"/{each} {text}" for each in ADDRESSES for text in visit(page, f"{url}/{each}").evaluate(FAINT_TEXTS)]
+    assert not faint, "\n".join(faint)

@@ -27,7 +27,7 @@ def heading(title: str, with_status: bool = True) -> None:
 
 def notices() -> None:
     """What became of the last file, project or link. Always one element, so that what follows keeps its place."""
-    with st.container():
+    with st.container(key="ll_notices"):
         if sentences := visit.workspace().notices:
             st.info("  \n".join(map(for_markdown, sentences)), icon=":material/info:")
             st.button(

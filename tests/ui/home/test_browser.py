@@ -16,7 +16,7 @@ def test_the_picture_learns_and_answers_to_the_keyboard_without_plotly(url, visi
         page.get_by_role("slider", name="Step").press(key)
         return float(re.search(r"loss (\S+),", page.locator("figure output").inner_text())[1])
 
-    page.get_by_text("Step 20:").wait_for()
+    page.get_by_text("Step 60:").wait_for()
     start, good = loss_at("Home"), loss_at("End")
     page.get_by_role("radio", name="low", exact=True).check()
     assert start > loss_at("End") > good
