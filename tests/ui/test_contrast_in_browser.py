@@ -19,7 +19,8 @@ FAINT_TEXTS = """() => {
         if (!text || !isSeen || element.closest(':disabled, [aria-hidden=true], [data-testid=stIconMaterial]')) continue;
         const layers = [];
         for (let each = element; each; each = each.parentElement) layers.unshift(each);
-        const isUnder = layer => layer.offsetHeight >= element.offsetHeight || layer === element;  // unlike a thumb
+        const height = each => each.getBoundingClientRect().height;
+        const isUnder = layer => height(layer) >= height(element);  // a slider's thumb is not under its label
         let opacity = 1, behind = paint('white', 1);
         for (const layer of layers) {
             opacity *= getComputedStyle(layer).opacity;
