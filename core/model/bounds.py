@@ -33,16 +33,18 @@ def bounds_of(spread: Spread) -> Bounds:
         digits = 0
     grain = 10.0**-digits
     step = max(round_step(width / 3.5), grain)
-    low = round(-_outwards(-low, -next_lowest, step), digits + 12)
-    high = round(_outwards(high, next_highest, step), digits + 12)
-    first, median, third = (min(max(round(value, digits), low), high) for value in (first, median, third))
-    return Bounds(low + 0.0, (first, median, third), high + 0.0, grain, False)
+    low, high = 0.0 - _outwards(-low, -next_lowest, step), 0.0 + _outwards(high, next_highest, step)
+    quartiles = round(first, digits), round(median, digits), round(third, digits)
+    return Bounds(min(low, quartiles[0]), quartiles, max(high, quartiles[2]), grain, False)
 
 
 def round_step(most: float, leading: tuple[int, ...] = (5, 1)) -> float:
     """The largest of ..., 0.5, 1, 5, 10, 50, ... that is not above `most`."""
     power = 10.0 ** math.floor(math.log10(most))
-    return next((digit * power for digit in leading if most >= digit * power), power)
+    for digit in leading:
+        if most >= digit * power:
+            return digit * power
+    return power
 
 
 def _outwards(extreme: float, shared: float, step: float) -> float:
@@ -52,6 +54,6 @@ def _outwards(extreme: float, shared: float, step: float) -> float:
         step = max(step, round_step(extreme - shared, (5, 2, 1)))
     if extreme < 0:
         step = min(step, round_step(-extreme / 2, (5, 2, 1)))  # a measurement that is never zero stays so
-    steps = round(extreme / step, 9)
-    bound = (math.floor(steps) + 1 if is_alone and extreme else math.ceil(steps)) * step
+    steps = extreme / step
+    bound = (math.floor(steps + 1e-9) + 1 if is_alone and extreme else math.ceil(steps - 1e-9)) * step
     return max(float(f"{bound:.15g}"), extreme)

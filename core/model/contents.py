@@ -139,5 +139,7 @@ class Contents:
         """The rows that turn `weights` into the usual coefficients, whose intercept is at zero."""
         matrix = np.eye(len(self.weights))
         matrix[0, 1:] = -self.design.center
+        if not self.dropped:
+            return matrix
         matrix[:, list(self.dropped)] = 0.0
         return matrix[self.kept]

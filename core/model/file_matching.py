@@ -21,6 +21,7 @@ from logitlab.core.table import (
     as_days,
     as_labels,
     as_numbers,
+    column_names,
     match,
     pick_columns,
     row_count,
@@ -83,7 +84,7 @@ class Matching:
 
     def completed(self, model: Contents, table: Table, units: Mapping[str, str] | None = None) -> "Matching":
         """With the columns found by name or label, and the units that the file states, where the user has not said."""
-        headers = [str(name) for name in table.keys()]  # noqa: SIM118, since iterating over a table need not give its names
+        headers = [str(name) for name in column_names(table)]
         bare = [without_unit(header)[0] for header in headers]
         by_bare_name = {name: header for name, header in zip(bare, headers, strict=True) if bare.count(name) == 1}
         columns = {name: column for name, column in self.columns.items() if column in (*headers, NO_COLUMN)}
@@ -115,7 +116,7 @@ class Matching:
         """The table as the model would have it, for `predict`, `evaluate`, `recalibrate` and `compare`."""
         if question := next(self._unanswered(model, with_outcome), None):
             raise InputError(question)
-        names = [str(name) for name in table.keys()]  # noqa: SIM118
+        names = [str(name) for name in column_names(table)]
         own = dict(zip(names, pick_columns(table, names), strict=True))
         needed, taken = self.needed(model, with_outcome), _titles(model)
         matched = Matched({name: column for name, column in own.items() if match(name, taken) is None})

@@ -31,20 +31,11 @@ class Procedure(Description):
     @classmethod
     def of(cls, **arguments: Any) -> Self:
         """From the arguments of `fit`."""
-        return cls().changed(**arguments)
+        return cls(**_fields(arguments, BLANK.settings))
 
     def changed(self, **arguments: Any) -> Self:
         """With some arguments of `fit` set anew. None puts one back to its default."""
-        if unknown := [name for name in arguments if name not in READERS and name not in SETTINGS]:
-            raise InputError(f"There is no argument {quoted(unknown)}.")
-        changes = {
-            name: getattr(BLANK, name) if value is None else tidy(name, value)
-            for name, value in arguments.items()
-            if name in READERS
-        }
-        if settings := {name: value for name, value in arguments.items() if name in SETTINGS}:
-            changes["settings"] = replace(self.settings, **settings)
-        return replace(self, **changes)
+        return replace(self, **_fields(arguments, self.settings))
 
     def arguments(self) -> dict[str, Any]:
         """The arguments of `fit` that differ from their defaults, as JSON can hold them. `of` takes them back."""
@@ -146,3 +137,12 @@ class Procedure(Description):
 
 
 BLANK = Procedure()
+
+
+def _fields(arguments: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
+    if unknown := [name for name in arguments if name not in READERS and name not in SETTINGS]:
+        raise InputError(f"There is no argument {quoted(unknown)}.")
+    own = {name: value for name, value in arguments.items() if name in READERS}
+    found = {name: getattr(BLANK, name) if value is None else tidy(name, value) for name, value in own.items()}
+    solving = {name: value for name, value in arguments.items() if name in SETTINGS}
+    return found | {"settings": replace(settings, **solving) if solving else settings}

@@ -21,7 +21,8 @@ NOT_KNOWN = re.compile(
     r"\b(unknown|unk|missing|refused|declined|pending|lost|ltfu|unsure|uncertain|unclear|undetermined|indeterminate"
     r"|inconclusive|equivocal|unavailable|unrecorded|withdr\w+|dk|n/?a|n/?k|n/?d|no (data|answer|response|record)"
     r"|(not|don.?t|do not) (know\w*|sure|done|tested|\w+able|assessed|recorded|reported|stated|documented|answered)"
-    r"|prefer not|unbekannt|keine angabe|inconnue?|desconocid[oa]|sconosciuto|onbekend)\b|^\?+$|不详|不詳|未知|不明|失访"
+    r"|prefer not|unbekannt|keine angabe|inconnue?|desconocid[oa]|sconosciuto|onbekend)\b|^\?+$"
+    r"|不详|不詳|未知|不明|失访"
 )
 # Repeated digits such as 9, 77 and 999.9, and their neighbours 97, 98 and 998, as codebooks assign them.
 CODE = re.compile(r"-\d|-?(7+|8+|9+[6-8]?|666+)(\.9+)?")

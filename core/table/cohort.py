@@ -15,6 +15,7 @@ from logitlab.core.table.columns import (
     Labels,
     Table,
     as_labels,
+    column_names,
     is_missing,
     pick_columns,
     require_present,
@@ -68,8 +69,10 @@ def choose_rows(
     eligible: Array, outcome: str, events: Events, gaps: Mapping[str, Array], unusable: Array | None, complete: bool
 ) -> Rows:
     """`events` is for the eligible rows alone. `gaps` says where each column is missing."""
-    used, y = eligible.copy(), np.zeros_like(eligible)
-    used[eligible], y[eligible] = events.is_known, events.y
+    used, y = events.is_known.copy(), events.y
+    if len(y) < len(eligible):
+        used, y = eligible.copy(), np.zeros_like(eligible)
+        used[eligible], y[eligible] = events.is_known, events.y
     with_outcome = int(np.count_nonzero(used))
     missing = {outcome: len(events.y) - with_outcome}
     for name, gap in gaps.items():
@@ -78,7 +81,7 @@ def choose_rows(
             used &= ~gap
     if unusable is not None:
         used &= ~unusable
-    kept = y[used]
+    kept = y if used.all() else y[used]
     flow = Flow(len(used), len(events.y), len(kept), int(np.count_nonzero(kept)), missing)
     messages, lost = list(events.messages), with_outcome - flow.used
     if flow.used and lost > NOTABLE_LOSS * with_outcome:
@@ -110,8 +113,9 @@ class Cohort:
 
 
 def select(table: Table, description: Description, complete: bool = True) -> Cohort:
-    pick_columns(table, description.columns)  # to name all that are absent at once
     _require_distinct(table, description)
+    names = description.columns
+    table = dict(zip(names, pick_columns(table, names), strict=True))
     columns = read_columns(table, description.predictors, description)
     labels = as_labels(
         column_of(table, description.outcome, description), description.missing.get(description.outcome, ())
@@ -164,7 +168,7 @@ def cluster_numbers(table: Table, name: str, rows: Rows) -> Array:
 
 def _require_distinct(table: Table, description: Description) -> None:
     names = [description.outcome, *description.predictors]
-    columns = matches((name for name in names if name not in description.derive), list(table.keys()))
+    columns = matches((name for name in names if name not in description.derive), column_names(table))
     found = [columns.get(name, name) for name in names]
     if len(set(found)) < len(found):
         repeated = [name for index, name in enumerate(names) if found[index] in found[:index]]

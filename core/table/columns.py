@@ -45,10 +45,12 @@ class Labels:
         return {level: present[level] for level in natural_order(present)}
 
     def per_row(self, per_level: list[Any], missing: Any) -> Array:
-        return np.array([*per_level, missing])[self.codes]
+        return np.array([*per_level, missing]).take(self.codes)
 
     def is_in(self, values: Iterable[str]) -> Array:
         found = set(matches(values, self.levels).values())
+        if len(found) == 1:
+            return self.codes == self.levels.index(*found)
         return self.per_row([level in found for level in self.levels], False)
 
     def relabelled(self, names: Mapping[str, str]) -> "Labels":
@@ -66,10 +68,15 @@ class Labels:
 Column = Array | Labels
 
 
-def pick_columns(table: Table, names: list[str]) -> list[Any]:
+def column_names(table: Table) -> list[Any]:
     if not hasattr(table, "keys"):
         raise InputError("The table must be a DataFrame or a dict of columns.")
-    available = list(table.keys())
+    names = table.keys()
+    return names.tolist() if hasattr(names, "tolist") else list(names)
+
+
+def pick_columns(table: Table, names: list[str]) -> list[Any]:
+    available = column_names(table)
     found = matches(names, available)
     if absent := [name for name in names if name not in found]:
         raise InputError(f"The table has no column {quoted(absent)}. It has {quoted(available)}.")
@@ -83,11 +90,11 @@ def pick_columns(table: Table, names: list[str]) -> list[Any]:
 
 
 def has_column(table: Table, name: str) -> bool:
-    return match(name, list(table.keys())) is not None
+    return match(name, column_names(table)) is not None
 
 
 def row_count(table: Table) -> int:
-    columns = pick_columns(table, list(table.keys())[:1])
+    columns = pick_columns(table, column_names(table)[:1])
     return len(columns[0]) if columns else 1
 
 
@@ -95,7 +102,7 @@ def take_rows(table: Table, rows: Array) -> Table:
     """A table of the same kind, with the rows where `rows` is true."""
     if hasattr(table, "iloc"):
         return table[rows]
-    names = list(table.keys())
+    names = column_names(table)
     return {name: column[rows] for name, column in zip(names, pick_columns(table, names), strict=True)}
 
 
@@ -118,7 +125,7 @@ def as_labels(column: Any, missing: Collection[str] = ()) -> Labels:
 def as_numbers(column: Any, missing: Collection[str] = ()) -> tuple[Array, Labels | None]:
     """The numbers, NaN where there is none, and the cells that hold other text, if there are any."""
     if holds_numbers(column):
-        values = np.asarray(getattr(column, "values", column), dtype=float)
+        values = np.asarray(column, dtype=float)
         if missing:
             values = np.where(_is_coded(values, missing, column), np.nan, values)
         return values, None
@@ -159,9 +166,13 @@ def _is_coded(values: Array, missing: Collection[str], column: Any) -> Array:
 
 def _as_column(cells: Any) -> Any:
     """A list or a single value as an array. Mixed cells stay as they are, where NumPy would write NaN as text."""
+    if type(cells) is np.ndarray and cells.ndim:
+        return cells
     if isinstance(cells, np.ma.MaskedArray):
         kind = cells.dtype if cells.dtype.kind == "f" else float if cells.dtype.kind in "iu" else object
         return np.ma.filled(cells.astype(kind), np.nan)
+    if hasattr(cells, "iloc") and isinstance(values := cells.values, np.ndarray) and values.dtype.kind in "fiub":
+        return values  # every later step is quicker without pandas
     if isinstance(cells, Labels) or getattr(cells, "ndim", 0) > 0:
         return cells
     array = np.atleast_1d(np.asarray(cells))

@@ -68,13 +68,15 @@ def needed_formulas(names: Iterable[str], derive: Mapping[str, str]) -> dict[str
                 visit(used, (*waiting, name))
             ordered[name] = formula
 
-    for name in names:
+    for name in names if derive else ():
         visit(name, ())
     return ordered
 
 
 def raw_columns(names: Iterable[str], formulas: Mapping[str, Formula]) -> list[str]:
     """These columns, with each derived one replaced by those that it is made from."""
+    if not formulas:
+        return list(dict.fromkeys(names))
     sources: dict[str, list[str]] = {}
 
     def expanded(names: Iterable[str]) -> list[str]:

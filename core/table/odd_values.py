@@ -52,8 +52,7 @@ def odd_values(name: str, column: Column, used: Array, spread: Spread | None = N
                 yield missing_code(column=name, values=codes, rows=sum(counts[code] for code in codes))
         return
     spread = spread or Spread.of(column)
-    distinct = spread.distinct()
-    if len(distinct) < 3:
+    if _is_compact(spread) or len(distinct := spread.distinct()) < 3:
         return
     if numbers := _codes(distinct, spread):
         yield missing_code(column=name, values=[*map(text_of, numbers)], rows=int(np.isin(column, numbers).sum()))
@@ -61,6 +60,14 @@ def odd_values(name: str, column: Column, used: Array, spread: Spread | None = N
     if numbers := _extremes(distinct):
         rows = np.flatnonzero(used)[np.isin(column, numbers)]
         yield extreme_value(column=name, values=[*map(text_of, numbers)], rows=len(rows), first_row=int(rows[0]))
+
+
+def _is_compact(spread: Spread) -> bool:
+    """Nearly every column is passed here, from four of its values."""
+    low, high, (first, third) = spread.with_tails.item(0), spread.with_tails.item(-1), spread.at(0.25, 0.75)
+    return (
+        high - low < EXTREME * (third - first) and low != 0 and not is_code(text_of(low)) and not is_code(text_of(high))
+    )
 
 
 def _codes(distinct: Array, spread: Spread) -> list[float]:

@@ -50,6 +50,8 @@ def code_outcome(
     levels: Collection[str], event: Collection[str] | None = None, non_event: Collection[str] | None = None
 ) -> Coding:
     """Sorts a column's values. With no event given or obvious, none is the event."""
+    if event is None and non_event is None and sorted(levels) == ["0", "1"]:
+        return Coding(["1"], ["0"], [])  # as the rules below would find, at several times the cost
     if event is None:
         event = obvious_event(levels)
     events = _among(levels, event, but=non_event or ())

@@ -6,7 +6,16 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.message import Message, message
-from logitlab.core.table.columns import Labels, Table, as_labels, as_numbers, has_column, holds_numbers, pick_columns
+from logitlab.core.table.columns import (
+    Labels,
+    Table,
+    as_labels,
+    as_numbers,
+    column_names,
+    has_column,
+    holds_numbers,
+    pick_columns,
+)
 from logitlab.core.table.description import Description
 from logitlab.core.table.survey import PATIENT_WORDS
 from logitlab.core.table.texts import is_named, key_of, number_in
@@ -33,7 +42,7 @@ def repeated_identifier(*, column: str, rows: int, patients: int) -> str:
 
 def equal_rows(table: Table) -> Iterator[Message]:
     """Rows equal in every column, where the columns are too varied for that to be chance."""
-    fingerprints, chance = _fingerprints(table, list(table.keys()))
+    fingerprints, chance = _fingerprints(table, column_names(table))
     repeats = int(np.count_nonzero(np.diff(np.sort(fingerprints)) == 0))
     if repeats > BEYOND_CHANCE * chance * len(fingerprints) ** 2 / 2:
         yield repeated_rows(rows=repeats)
@@ -42,7 +51,7 @@ def equal_rows(table: Table) -> Iterator[Message]:
 def repeating_identifiers(table: Table, description: Description, used: Array) -> Iterator[Message]:
     if description.cluster:
         return
-    for name in table.keys():  # noqa: SIM118, since iterating over a table need not give its names
+    for name in column_names(table):
         if name not in description.predictors and name != description.outcome and is_named(PATIENT_WORDS, str(name)):
             codes = as_labels(pick_columns(table, [name])[0]).codes[used]
             rows = np.bincount(codes[codes >= 0])
@@ -54,7 +63,7 @@ def repeating_identifiers(table: Table, description: Description, used: Array) -
 
 def shared_rows(first: Table, second: Table) -> int:
     """How many rows of the second table are the first's over again, judged on the columns that both have."""
-    names = [name for name in first.keys() if has_column(second, str(name))]  # noqa: SIM118
+    names = [name for name in column_names(first) if has_column(second, str(name))]
     if not names:
         return 0
     (ours, chance), (theirs, _) = _fingerprints(first, names), _fingerprints(second, [*map(str, names)])

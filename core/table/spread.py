@@ -1,5 +1,6 @@
 """Where a column of numbers lies, read from one sort."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ class Spread(NamedTuple):
         """NaN is left out."""
         sample = np.sort(values[:: len(values) // ROWS_SORTED | 1])
         is_whole = len(sample) == len(values)
-        if np.isnan(sample[-1]):
+        if math.isnan(sample.item(-1)):
             return cls.of(values[~np.isnan(values)])
         if is_whole:
             return cls(sample, sample)

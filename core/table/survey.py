@@ -5,7 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.table.columns import MOST_LEVELS, Table, as_labels, as_numbers, holds_numbers, pick_columns
+from logitlab.core.table.columns import (
+    MOST_LEVELS,
+    Table,
+    as_labels,
+    as_numbers,
+    column_names,
+    holds_numbers,
+    pick_columns,
+)
 from logitlab.core.table.dates import DAY_FIRST, MONTH_FIRST, day_of
 from logitlab.core.table.outcome import obvious_event
 from logitlab.core.table.texts import is_named
@@ -37,7 +45,7 @@ class ColumnFacts(NamedTuple):
 
 
 def survey(table: Table) -> dict[str, ColumnFacts]:
-    names = list(table.keys())
+    names = column_names(table)
     return {name: _facts(str(name), column) for name, column in zip(names, pick_columns(table, names), strict=True)}
 
 

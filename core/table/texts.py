@@ -31,6 +31,8 @@ def number_in(text: str) -> float:
 
 def key_of(value: Any) -> str:
     """What is left of a name or label without its case, its spacing and the way a number is written."""
+    if type(value) is str and value in ("0", "1"):
+        return value  # by far the commonest, in an outcome
     key = " ".join(unicodedata.normalize("NFKC", text_of(value)).replace("_", " ").split()).casefold()
     number = number_in(key)
     return text_of(number) if abs(number) < 1e15 else key
@@ -58,7 +60,7 @@ def match(wanted: str, among: Collection[Any]) -> Any:
 
 def is_named(words: str, text: str) -> bool:
     """Whether the text has one of these words, a regular expression, as a word of its own."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    spaced = text if text.islower() else re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return _whole_words(words).search(spaced.lower()) is not None
 
 
