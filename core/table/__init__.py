@@ -38,7 +38,7 @@ from logitlab.core.table.missingness import COMPLETE, INCOMPLETE, Missingness, P
 from logitlab.core.table.odd_values import anonymous, odd_values
 from logitlab.core.table.outcome import Coding, Outcome, code_outcome, obvious_event
 from logitlab.core.table.repeats import equal_rows, repeating_identifiers, shared_rows
-from logitlab.core.table.splitting import fold_numbers, hold_out, split
+from logitlab.core.table.splitting import fold_numbers, held_out_statement, hold_out, split
 from logitlab.core.table.spread import Spread
 from logitlab.core.table.survey import ColumnFacts, likely_outcome, likely_predictors, survey
 from logitlab.core.table.texts import as_list, is_named, key_of, match, matches, number_in, text_of
@@ -108,6 +108,7 @@ __all__ = [
     "fold_numbers",
     "grouped",
     "has_column",
+    "held_out_statement",
     "hold_out",
     "holds_numbers",
     "is_missing",

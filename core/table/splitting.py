@@ -9,6 +9,7 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.table.columns import Table, as_labels, pick_columns, row_count, take_rows
+from logitlab.core.table.dates import as_days, day_of
 from logitlab.core.table.filters import Filter
 
 
@@ -29,14 +30,28 @@ def split(table: Table, test_share: float, seed: int = 0, cluster: str | None = 
 
 
 def hold_out(table: Table, column: str, rule: Any) -> tuple[Table, Table]:
-    """Training and test rows, the test rows being those that `rule` would keep: a site, say, or a range of years."""
-    cells, held = pick_columns(table, [column])[0], Filter.of(column, rule)
-    is_test = held.developed_on(cells).passes(cells)
+    """Training and test rows, the test rows being those that `rule` would keep: a site, say, or a range of years.
+
+    For a column of dates, `{"min": "2024-01-01"}` holds out that day and those after it.
+    """
+    cells = pick_columns(table, [column])[0]
+    if first_day := _first_day(rule):
+        is_test = as_days(column, cells)[0] >= day_of(first_day)
+    else:
+        is_test = Filter.of(column, rule).developed_on(cells).passes(cells)
     if is_test.all() or not is_test.any():
-        raise InputError(
-            f"{'Every' if is_test.any() else 'No'} row has {held.statement}, so it cannot set test rows apart."
-        )
+        which = "Every" if is_test.any() else "No"
+        raise InputError(f"{which} row has {held_out_statement(column, rule)}, so it cannot set test rows apart.")
     return _parts(table, is_test)
+
+
+def held_out_statement(column: str, rule: Any) -> str:
+    return f"{column} on or after {day}" if (day := _first_day(rule)) else Filter.of(column, rule).statement
+
+
+def _first_day(rule: Any) -> str | None:
+    is_date = isinstance(rule, dict) and rule.keys() == {"min"} and isinstance(rule["min"], str)
+    return rule["min"] if is_date else None
 
 
 def fold_numbers(y: Array, folds: int, random: np.random.Generator, groups: Array | None = None) -> Array:
