@@ -61,6 +61,7 @@ class Study:
         hold_out: HoldOut | None = None,
         accepted: Collection[Any] = (),
         watch: Watcher | None = None,
+        progress: Callable[[float], None] | None = None,
     ) -> "Study":
         history = History()
 
@@ -79,7 +80,7 @@ class Study:
             else:
                 training, test = split(table, test_share, recipe.seed, recipe.cluster)
             fitted = _narrowed(recipe, training)
-        model = fitted.fit(training, keep_history)
+        model = fitted.fit(training, keep_history, progress)
         share = 0.0 if hold_out else test_share
         return cls(source, table, recipe, model, training, test, share, hold_out, accepted, history)
 

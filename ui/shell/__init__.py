@@ -2,7 +2,7 @@
 
 from logitlab.ui.shell.frame import flag, heading, notes, notices, status, study
 from logitlab.ui.shell.navigation import go_to, is_local, link, url_of
-from logitlab.ui.shell.router import enter, fragment, route
+from logitlab.ui.shell.router import enter, fragment, problems_in_words, route
 
 __all__ = [
     "enter",
@@ -14,6 +14,7 @@ __all__ = [
     "link",
     "notes",
     "notices",
+    "problems_in_words",
     "route",
     "status",
     "study",

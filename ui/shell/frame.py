@@ -8,6 +8,7 @@ from logitlab.core.wording import listed
 from logitlab.report.blocks import Text
 from logitlab.report.charts.training import loss_curve
 from logitlab.report.escape import for_markdown
+from logitlab.report.sections.training import loss_name
 from logitlab.report.study import Study
 from logitlab.report.words import SOLVERS
 from logitlab.ui import visit
@@ -51,15 +52,17 @@ def status() -> None:
 
 def study() -> Study:
     """The fitted model and its rows. A long fit shows its progress, and any change interrupts it."""
-    most = visit.project().fitted_recipe.settings.iterations
+    recipe = visit.project().fitted_recipe
+    most, name = recipe.settings.iterations, loss_name(recipe.settings)
+    tasks = listed(["imputing"] * bool(recipe.imputations) + ["tuning the penalty"] * bool(recipe.penalty))
     with progress() as reporter:
 
         def watch(history: History, done: float) -> None:
             if reporter.is_due():
                 text = f"Training: iteration {round(done, 2):,.10g} of at most {most:,}"
-                reporter.update(done / most, text, loss_curve(history))
+                reporter.update(done / most, text, loss_curve(history, name))
 
-        return visit.workspace().study(watch)
+        return visit.workspace().study(watch, lambda share: reporter.update(share, f"Training: {tasks}"))
 
 
 def notes(model: Model) -> None:

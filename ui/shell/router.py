@@ -41,7 +41,7 @@ def route() -> None:
     name, page = navigation.current_page(is_hidden=is_standalone)
     if name not in saved.visited:
         visit.choose("visited", (*saved.visited, name))
-    with st.container(), _problems_in_words(name):
+    with st.container(), problems_in_words(name):
         workarounds.run_routed(page)
         if not (is_standalone and name == "score"):
             navigation.lead_on_from(name)
@@ -56,7 +56,7 @@ def fragment(draw: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(draw)
     def run(*arguments: Any) -> None:
-        with _problems_in_words(None):
+        with problems_in_words(None):
             draw(*arguments)
         if workarounds.is_fragment_run():
             tab.save(f"{draw.__module__}_{draw.__name__}".replace(".", "_"))
@@ -72,7 +72,8 @@ def _end_run() -> None:
 
 
 @contextmanager
-def _problems_in_words(page: str | None) -> Iterator[None]:
+def problems_in_words(page: str | None) -> Iterator[None]:
+    """Bad input is shown here as a sentence, with links to the other pages where it can be put right."""
     try:
         yield
     except FileNeeded:
@@ -81,4 +82,6 @@ def _problems_in_words(page: str | None) -> Iterator[None]:
     except (InputError, FileError) as problem:
         error(problem)
         if page not in ("data", None):
-            navigation.link("data", "Put it right on the Data page")
+            navigation.link("data", "The data and the model's columns are on the Data page")
+        if page not in ("data", "train", None):
+            navigation.link("train", "How it is fitted is on the Train page")

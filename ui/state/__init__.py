@@ -8,6 +8,7 @@ from logitlab.ui.state.datasets import Dataset
 from logitlab.ui.state.evaluate_choices import EvaluateChoices
 from logitlab.ui.state.files import BATCH, FIRST, SECOND, FileNeeded, Refused, Upload
 from logitlab.ui.state.learn_choices import LearnChoices
+from logitlab.ui.state.limits import OneOf
 from logitlab.ui.state.opening import open_project
 from logitlab.ui.state.paths import Path, value_at
 from logitlab.ui.state.project import Project
@@ -50,6 +51,7 @@ __all__ = [
     "FileNeeded",
     "HoldOut",
     "LearnChoices",
+    "OneOf",
     "Path",
     "Project",
     "Refused",

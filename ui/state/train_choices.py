@@ -1,6 +1,7 @@
 """The Train page's choices: the solver's settings, and which rows are held out. A tuned penalty is in the recipe."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated, Any
 
 from logitlab.report.words import SOLVERS
@@ -16,7 +17,11 @@ class HoldOut:
 
     column: str
     values: tuple[str, ...] = ()
-    least: float | None = None
+    least: float | str | None = None  # a number, or a date as 2024-01-31
+
+    def __post_init__(self) -> None:
+        if isinstance(self.least, str):
+            date.fromisoformat(self.least)
 
     @property
     def rule(self) -> Any:

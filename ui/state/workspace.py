@@ -1,17 +1,17 @@
 """All that one visitor has: their project, its files, the way back, and the results computed from it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from logitlab.core import InputError, Recipe
 from logitlab.core.regression.history import Watcher
 from logitlab.data import EXAMPLE_NAME, FileError, ReadOptions, example_workbook
 from logitlab.report.study import Study
 from logitlab.ui.state import correction, datasets
 from logitlab.ui.state.cache import Cache
-from logitlab.ui.state.checking import refuse_stray_texts
 from logitlab.ui.state.datasets import Dataset
 from logitlab.ui.state.files import FIRST, FileNeeded, FileRecord, Refused, Upload, fingerprint
+from logitlab.ui.state.fitting import run_study
 from logitlab.ui.state.paths import Path
 from logitlab.ui.state.project import Analysis, Project
 from logitlab.ui.state.sources import NHANES, UPLOAD
@@ -121,14 +121,11 @@ class Workspace:
         awaited = self.awaited(FIRST)
         raise FileNeeded(f"This needs your file {awaited.name} again." if awaited else "No file has been given yet.")
 
-    def study(self, watch: Watcher | None = None) -> Study:
-        project, held = self.project, self.project.train.hold_out
-        if held and not held.rule:
-            raise InputError(f"Choose the values of “{held.column}” that make a row a test row.")
-        test_rows = (0.0, (held.column, held.rule)) if held else (project.train.test, None)
-        return self.cached(
-            _fit, self.dataset(), project.fitted_recipe, *test_rows, project.data.accepted, progress=watch
-        )
+    def study(self, watch: Watcher | None = None, progress: Callable[[float], None] | None = None) -> Study:
+        """`watch` follows a solver, and `progress` follows imputing and tuning."""
+        project, train = self.project, self.project.train
+        inputs = project.fitted_recipe, train.hold_out or train.test, project.data.accepted
+        return self.cached(run_study, self.dataset(), *inputs, progress=(watch, progress))
 
     def copy(self) -> "Workspace":
         """For a duplicated tab. The two share what cannot change."""
@@ -198,11 +195,3 @@ class Workspace:
 
 def _is_reading_of(record: FileRecord, upload: Upload) -> bool:
     return (record.fingerprint, record.name, record.options) == (upload.record.fingerprint, upload.name, upload.options)
-
-
-def _fit(
-    dataset: Dataset, recipe: Recipe, test_share: float, hold_out: Any, accepted: Any, progress: Watcher | None = None
-) -> Study:
-    recipe.check()
-    refuse_stray_texts(dataset, recipe)
-    return Study.run(dataset.source, dataset.table, recipe, test_share, hold_out, accepted, progress)
