@@ -1,29 +1,45 @@
-"""The weights that a run ended on, as a student reads them."""
+"""How a run went, and the weights that it ended on, as a student reads them."""
 
 import numpy as np
 
+from logitlab.core.arrays import Array
+from logitlab.core.model import Sample
+from logitlab.core.regression import History, Settings, cross_entropy
 from logitlab.report import words
-from logitlab.report.blocks import Block, Table, Text
+from logitlab.report.blocks import Block, Chart, Table
 from logitlab.report.charts import training
-from logitlab.report.sections.model import true_coefficients
+from logitlab.report.sections.model import optimism_mark, true_coefficients
 from logitlab.report.study import Study
 
+MOST_TEST_LOSSES = 50
 
-def weights_table(study: Study) -> list[Block]:
+
+def loss_name(settings: Settings, is_firth: bool = False) -> str:
+    """Of what the solver lowers, which with a penalty is not the training loss."""
+    return "Penalised training loss" if settings.l2 or settings.firth or is_firth else "Training loss"
+
+
+def loss_chart(study: Study, earlier: dict[str, History]) -> Chart:
+    """`earlier` names other runs, the latest first."""
+    name = loss_name(study.recipe.settings, study.model.method == "firth")
+    return training.loss_curve(study.history, name, study.memo("test losses", lambda: _test_losses(study)), earlier)
+
+
+def weights_table(study: Study, full_precision: bool = False) -> Table:
     model, found = study.model, study.model.coefficients()
     titles = np.array(words.term_titles(model), dtype=object)[model.kept]
-    standardized = study.standardized[0][model.kept]
+    decimals, digits = (8, 10) if full_precision else (3, 3)
     columns = {
-        "Standardised": [words.number(weight, 8) for weight in standardized],
-        "Natural units": [*map(words.significant, found["estimate"])],
+        "Standardised": [words.number(weight, decimals) for weight in study.standardized[0][model.kept]],
+        "Natural units": [words.significant(weight, digits) for weight in found["estimate"]],
     }
     if truth := true_coefficients(study):
-        columns["True value"] = [words.significant(truth[term]) for term in found["term"]]
-    if model.covariance is not None:
-        columns["95% interval"] = words.spans(found["lower"], found["upper"])
+        columns["True value"] = [words.significant(truth[term], 3) for term in found["term"]]
+    if model.covariance is not None and (full_precision or not truth):
+        columns[f"95% interval{optimism_mark(model)}"] = words.spans(found["lower"], found["upper"])
         columns["p"] = [*map(words.p_value, found["p"])]
     note = "Weights are log-odds: per standard deviation when standardised, and otherwise per unit of the predictor."
-    return [Table(["Term", *columns], list(zip(titles, *columns.values(), strict=True))), Text(note, "note")]
+    return Table(["Term", *columns], list(zip(titles, *columns.values(), strict=True)), note=note)
 
 
 def against_truth(study: Study) -> list[Block]:
@@ -32,10 +48,20 @@ def against_truth(study: Study) -> list[Block]:
         return []
     found, slopes = model.coefficients(), model.kept[1:]
     sd = study.standardized[1][np.array(slopes) - 1]
-    scaled = [found[key][1:] * sd for key in ("estimate", "lower", "upper")]
-    titles = [words.term_titles(model)[place] for place in slopes]
-    return [
-        training.against_truth(
-            titles, scaled[0], scaled[1], scaled[2], np.array([truth[term] for term in found["term"][1:]]) * sd
-        )
-    ]
+    estimates, lower, upper = (found[key][1:] * sd for key in ("estimate", "lower", "upper"))
+    titles = [words.term_titles(model)[index] for index in slopes]
+    true_weights = np.array([truth[term] for term in found["term"][1:]]) * sd
+    return [training.against_truth(titles, estimates, lower, upper, true_weights)]
+
+
+def _test_losses(study: Study) -> tuple[Array, Array] | None:
+    """Some of the run's iterations, and the loss in the test rows after each."""
+    if study.test is None or study.on_test is None:
+        return None
+    history, sample = study.history, Sample.of(study.model, study.test, study.event, is_own=True)
+    points = np.unique(np.linspace(0, len(history.weights) - 1, MOST_TEST_LOSSES).round().astype(int))
+    points = np.union1d(points, np.arange(min(10, len(history.weights))))  # where the loss falls fastest
+    matrix = sample.matrix()
+    with np.errstate(all="ignore"):  # a run may have diverged
+        losses = [cross_entropy(history.weights[point] @ matrix, sample.y) for point in points]
+    return np.array(history.iterations)[points], np.array(losses)

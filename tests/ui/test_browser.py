@@ -23,7 +23,7 @@ def test_a_newcomers_journey(url, visitor):
     go_to(page, "Data")
     press(page, "radio", "Tutorial")
     go_to(page, "Train")
-    assert re.search(r"0\.885\s+Majority baseline\s+0\.870.*1\.41949725", text_of(page), re.DOTALL)
+    assert re.search(r"0\.885\s+Majority baseline\s+0\.870.*1\.419", text_of(page), re.DOTALL)
     go_to(page, "Compare")
     assert "the two agree" in text_of(page)
     go_to(page, "Data")

@@ -1,53 +1,68 @@
-"""The Train page."""
+"""The Train page. Simulated data lead with the solver and its loss; real data, with what the model found."""
 
 import streamlit as st
 
-from logitlab.report.blocks import SideBySide, Text
-from logitlab.report.charts.training import loss_curve
-from logitlab.report.sections import training as about_model
-from logitlab.report.sections.performance import confusion_table
-from logitlab.ui import shell
-from logitlab.ui.state import (
-    experiment_of,
-)
-from logitlab.ui.train import solver, trained
+from logitlab.report.study import Study
+from logitlab.ui import shell, visit
+from logitlab.ui.state import PRESETS, experiment_of
+from logitlab.ui.train import findings, held_out, learning, people, shrinkage, solver
 from logitlab.ui.visit import project
-from logitlab.ui.widgets import (
-    let_it_paint,
-    open_tab,
-    show,
-)
+from logitlab.ui.widgets import folded, let_it_paint, open_tab
 
 
 def draw() -> None:
     shell.heading("Train")
-
-    controls, results = st.columns([1, 3], gap="large")
+    is_simulated = project().source in PRESETS
+    visit.dataset()  # with no file there is nothing to control, and the shell asks for one
+    with st.container(key="ll_lesson" if is_simulated else "ll_findings"):
+        controls, results = st.columns([1, 3], gap="large")
     with controls:
-        solver.draw()
+        if is_simulated:
+            _controls_for_a_student()
+        else:
+            _controls_for_a_researcher()
+    with results, shell.problems_in_words("train"):
+        _results(shell.study(), is_simulated)
 
-    with results:
-        study = shell.study()
-        trained.headline(study)
-        shell.flag(study)
-        let_it_paint()
-        with open_tab("train_tab", ["Loss and weights", "Boundary", "Confusion matrix", "Share"]) as tab:
-            if tab == "Loss and weights":
-                detail = about_model.against_truth(study)
-                show(SideBySide([loss_curve(study.history)], detail) if detail else loss_curve(study.history))
-                show(*about_model.weights_table(study))
-            elif tab == "Boundary":
-                trained.boundary(study)
-            elif tab == "Confusion matrix":
-                rows, result = trained.judged_on(study)
-                show(
-                    Text(f"{rows}, calling a risk of 50% or more an event.", "note"),
-                    confusion_table(result.confusion()),
-                )
-                trained.predictions(study)
-            else:
-                st.markdown("This link opens the same data, model and training settings.")
-                st.code(shell.url_of("train", experiment_of(project())), language=None, wrap_lines=True)
-                st.caption(
-                    "It holds nothing from an uploaded file. To send the fitted model, use Share on the Score page."
-                )
+
+def _controls_for_a_student() -> None:
+    solver.draw()
+    if project().train.hold_out is None:
+        solver.control("test")
+    solver.control("seed")
+    with folded("More ways to fit", "train_more", is_open=bool(project().recipe.penalty)) as is_open:
+        if is_open:
+            shrinkage.draw()
+            held_out.draw(with_share=False)
+
+
+def _controls_for_a_researcher() -> None:
+    held_out.draw()
+    shrinkage.draw()
+    with folded("Solver", "train_solver") as is_open:
+        if is_open:
+            solver.draw()
+            solver.control("seed")
+
+
+def _results(study: Study, is_simulated: bool) -> None:
+    has_a_run = bool(study.history.losses)  # a tuned penalty has a path instead
+    (learning if is_simulated and has_a_run else findings).headline(study)
+    shell.flag(study)
+    let_it_paint()
+    run = {"Loss and weights": learning.loss_and_weights} if has_a_run else {"Weights": learning.weights}
+    odds = {"Odds ratios": findings.odds_ratios}
+    tuning = {shrinkage.TAB: shrinkage.results} if study.model.tuning else {}
+    views = (run | tuning | odds) if is_simulated else (odds | tuning | run)
+    views |= {"Boundary": people.boundary, "Confusion matrix": people.confusion, "Share": _share}
+    with open_tab("train_tab", list(views)) as tab:
+        views[tab](study)
+
+
+def _share(_: Study) -> None:
+    st.markdown("This link opens the same data, model and training settings.")
+    st.code(shell.url_of("train", experiment_of(project())), language=None, wrap_lines=True)
+    st.caption(
+        "It holds nothing from an uploaded file: for that, save the project, from the menu above. To send the fitted "
+        "model, use Share on the Score page."
+    )

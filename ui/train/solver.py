@@ -1,8 +1,10 @@
 """Controls for the solver."""
 
+from typing import Any
+
 import streamlit as st
 
-from logitlab.ui.state import TrainChoices, limits_of
+from logitlab.ui.state import OneOf, TrainChoices, limits_of
 from logitlab.ui.visit import project
 from logitlab.ui.widgets import bind
 
@@ -24,8 +26,23 @@ CONTROLS = {
 
 
 def draw() -> None:
-    for name in (*project().train.solver_fields, "test", "seed"):
+    for name in project().train.solver_fields:
         control(name)
+
+
+def differences(earlier: TrainChoices, now: TrainChoices) -> str:
+    """The settings of an earlier run that are not this one's, in a few words. Empty if it was the same run."""
+    names = [*earlier.solver_fields, "test", "seed"] if earlier.solver == now.solver else ["solver"]
+    changed = [_said(name, getattr(earlier, name)) for name in names if getattr(earlier, name) != getattr(now, name)]
+    if earlier.solver != now.solver and "rate" in earlier.solver_fields:
+        changed.append(_said("rate", earlier.rate))
+    return ", ".join(changed + ["other test rows"] * (earlier.hold_out != now.hold_out))
+
+
+def _said(name: str, value: Any) -> str:
+    limits, label = limits_of(TrainChoices, name), CONTROLS[name][0].partition(" (")[0]
+    text = limits.label(value) if isinstance(limits, OneOf) else value if limits else "on" if value else "off"
+    return str(text) if name == "solver" else f"{label} {text}"
 
 
 def control(name: str) -> None:

@@ -1,30 +1,49 @@
 """The Train page."""
 
+import json
+import re
+
+import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.model_selection import train_test_split
 
-from tests.app import run, start, study_of, text_of, widget
+from logitlab.core import fit, synthetic
+from tests.app import PEOPLE, check_figures, click, go, project_of, run, start, study_of, text_of, widget
+from tests.oracles import people_matrix, statsmodels_fit
+
+NAMES = ["age", "sex", "bmi", "glucose"]
+DAYS = pd.date_range("2021-01-01", periods=400).strftime("%d/%m/%Y")
+CLINICS = PEOPLE.assign(site=np.resize(["East", "North", "West"], 400), seen=DAYS)
+NOISY = PEOPLE.assign(**{f"noise{each}": np.random.default_rng(each).normal(size=400) for each in range(8)})
 
 
-def test_the_tutorial_shows_the_published_figures():
+def curves(app):
+    traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    return {trace["name"]: trace["y"] for trace in traces}
+
+
+def slide(app, label, value):
+    return run(widget(app.select_slider, label).set_value(value))
+
+
+def select(app, label, option):
+    return run(widget(app.selectbox, label).select(option))
+
+
+def test_the_tutorial_shows_the_published_figures_with_full_precision_a_click_away():
     app = start("train", data="Tutorial")
-    text = text_of(app)
-    for figure in (
-        "Test accuracy 0.885",
-        "baseline 0.870",
-        "0.258633",
-        "1.41949725",
-        "0.42282911",
-        "0.70729532",
-        "0.90150334",
-        "3.04471326",
-    ):
-        assert figure in text
-    assert "Age 1.3705" in text_of(run(widget(app.select_slider, "L2").set_value("1")))
+    for figure in ("Test accuracy 0.885", "baseline 0.870", "Training loss 0.2586\n", "Age 1.419 "):
+        assert figure in text_of(app)
+    run(widget(app.toggle, "Full precision").set_value(True))
+    for figure in ("0.258633", "1.41949725", "0.42282911", "0.70729532", "0.90150334", "3.04471326"):
+        assert figure in text_of(app)
+    assert "Age 1.3705" in text_of(slide(app, "L2", "1"))
 
 
 @pytest.mark.parametrize(
-    "query",
-    [{}, {"data": "Two features"}, {"data": "NHANES"}, {"prevalence": "5%"}, {"prevalence": "95%"}],
+    "query", [{}, {"data": "Two features"}, {"data": "NHANES"}, {"prevalence": "5%"}, {"prevalence": "95%"}]
 )
 def test_default_settings_converge(query):
     model = study_of(start("train", **query)).model
@@ -34,3 +53,91 @@ def test_default_settings_converge(query):
 
 def test_a_diverging_run_points_at_the_learning_rate():
     assert "learning rate (100) is too high" in text_of(start("train", rate="100", iterations="500"))
+
+
+@pytest.mark.parametrize("solver", ["Batch gradient descent", "Newton's method"])
+def test_the_test_loss_runs_from_a_coin_toss_to_the_fitted_models(solver):
+    training, test = train_test_split(pd.DataFrame(synthetic.realistic()), test_size=0.2, random_state=0)
+    risks = statsmodels_fit(people_matrix(training), training["diabetes"].to_numpy()).predict(people_matrix(test))
+    losses = curves(start("train", solver=solver, iterations="200"))["Test loss"]
+    assert losses[0] <= np.log(2) + 1e-4
+    assert losses[-1] == pytest.approx(log_loss(test["diabetes"], risks), abs=1e-3)
+
+
+def test_the_last_three_runs_stay_with_their_settings_until_the_data_change():
+    app = start("train")
+    first = curves(app)["Training loss"]
+    assert curves(slide(app, "Learning rate", "1"))["Earlier: Learning rate 2"] == first
+    for rate in ("0.5", "5", "1"):
+        slide(app, "Learning rate", rate)
+    earlier = [f"Earlier: Learning rate {rate}" for rate in (5, 0.5, 2)]
+    assert list(curves(go(go(app, "data"), "train"))) == ["Training loss", "Test loss", *earlier]
+    slide(go(app, "data"), "Rows", "500")
+    assert list(curves(go(app, "train"))) == ["Training loss", "Test loss"]
+
+
+def test_a_penalised_loss_is_named_so():
+    app = start("train", l2="100")
+    plain = float(re.search(r"Training loss (\S+)", text_of(app))[1])
+    assert curves(app)["Penalised training loss"][-1] > plain + 0.01
+    assert "Training loss" not in curves(app)
+
+
+def test_a_student_meets_no_selection_until_they_ask():
+    app = start("train")
+    assert [menu.label for menu in app.selectbox] == ["Solver"]
+    assert "Diabetes = 1" not in text_of(app)
+    select(start("train", choices={("views", "train_more"): True}), "Selection", "Ridge")
+
+
+def test_real_data_lead_with_discrimination_and_odds_ratios():
+    app, expected = start("train", {"first": PEOPLE}), statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"])
+    assert f"**AUC {roc_auc_score(PEOPLE['diabetes'], expected.predict()):.2f} (" in text_of(app)
+    assert f"Male {np.exp(np.asarray(expected.params)[2]):.2f} (" in text_of(app)
+    assert app.get("plotly_chart")[0].proto.alt.startswith("Odds ratios")
+    assert "Solver" not in [menu.label for menu in app.selectbox]
+
+
+def test_the_lasso_is_chosen_drawn_and_refitted():
+    app = select(start("train", {"first": NOISY}), "Selection", "Lasso")
+    run(widget(app.radio, "Strength").set_value("Simplest good fit (1se)"))
+    expected = fit(NOISY, "diabetes", [name for name in NOISY if name != "diabetes"], penalty="lasso", strength="1se")
+    assert study_of(app).model.weights == pytest.approx(expected.weights)
+    assert f"The lasso kept {len(expected.predictors)} of 12 predictors, leaving out" in text_of(app)
+    assert len(app.get("plotly_chart")) == 2
+    check_figures(app)
+    assert "optimistic" in text_of(run(widget(app.toggle, "Refit").set_value(True)))
+    assert "kept every predictor" in text_of(select(app, "Selection", "Ridge"))
+
+
+def test_a_penalty_that_keeps_nothing_has_every_tab():
+    choices = {"recipe.predictors": ["noise0", "noise1"], "recipe.penalty": "lasso", "recipe.strength": "1se"}
+    app = start("train", {"first": NOISY}, choices)
+    assert "kept 0 of 2" in text_of(app)
+    for tab in [tab.label for tab in app.tabs]:
+        assert not go(app, "train", tab).error
+
+
+def test_a_combination_that_is_not_supported_is_refused_in_words_and_can_be_undone():
+    app = select(start("train", data="NHANES", l2="1"), "Selection", "Lasso")
+    assert "cannot be added to an L2 penalty" in app.error[0].value
+    assert not click(app, "Undo").error
+
+
+@pytest.mark.parametrize(
+    ("column", "is_held_out"), [("site", CLINICS["site"] == "West"), ("seen", CLINICS.index >= 320)]
+)
+def test_a_site_or_a_period_is_held_out(column, is_held_out):
+    app = select(start("train", {"first": CLINICS}, {"recipe.predictors": NAMES}), "Test rows", column)
+    training = CLINICS[~is_held_out]
+    expected = statsmodels_fit(people_matrix(training), training["diabetes"].to_numpy()).params
+    assert study_of(app).model.coefficients()["estimate"] == pytest.approx(expected)
+    assert f"in the {is_held_out.sum()} test rows" in text_of(app)
+    assert project_of(select(app, "Test rows", "")).train.hold_out is None
+
+
+def test_a_category_in_the_model_cannot_be_held_out():
+    app = select(start("train", {"first": CLINICS}, {"recipe.predictors": NAMES}), "Test rows", "site")
+    assert "By sex" not in widget(app.selectbox, "Test rows").options
+    run(widget(go(app, "data").multiselect, "Predictors").select("site"))
+    assert "“site” names the test rows" in text_of(go(app, "train"))

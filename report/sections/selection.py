@@ -1,0 +1,53 @@
+"""What a tuned penalty did: the strength that it chose, and the predictors that it kept."""
+
+from logitlab.core import Model
+from logitlab.core.model import METHODS, Design, Development
+from logitlab.core.wording import listed, plural
+from logitlab.report import words
+from logitlab.report.blocks import Block, SideBySide, Text
+from logitlab.report.charts.training import coefficient_path, cross_validation_curve
+from logitlab.report.study import Study
+
+
+def selection(study: Study) -> list[Block]:
+    """Nothing for a model without a penalty that was tuned."""
+    model, recipe = study.model, study.recipe
+    if model.tuning is None or model.strength is None or recipe.penalty is None or not study.is_development:
+        return []
+    method, candidates = METHODS[recipe.penalty], _candidates(study)
+    rule = "the greatest within one standard error of the least" if recipe.strength == "1se" else "that with the least"
+    folds = recipe.folds if isinstance(recipe.folds, int) else len(set(recipe.folds))
+    tuned = (
+        f"The strength, {words.significant(model.strength, 2)}, is {rule} deviance in {folds}-fold cross-validation, "
+        "and is marked by the dotted line."
+    )
+    curve = cross_validation_curve(model.tuning, model.strength)
+    path = coefficient_path(model.tuning, candidates.titles[1:], model.strength)
+    return [
+        Text(f"{what_was_kept(study)} {tuned}"),
+        SideBySide(
+            [curve.captioned(f"Cross-validated deviance by the strength of {method}", "tuning")],
+            [path.captioned(f"Standardised coefficients by the strength of {method}", "coefficient-path")],
+        ),
+    ]
+
+
+def what_was_kept(study: Study) -> str:
+    model, recipe, candidates = study.model, study.recipe, _candidates(study)
+    method, offered = METHODS[recipe.penalty or model.method].capitalize(), len(candidates.predictors)
+    if not recipe.selects:
+        return f"{method} shrank the coefficients, and kept every predictor."
+    left_out = [candidates.title(label) for label in candidates.columns if label not in model.design.columns]
+    but = f", leaving out {listed(left_out, most=6)}" if left_out and model.predictors else ""
+    return f"{method} kept {len(model.predictors):,} of {plural(offered, 'predictor')}{but}.{_refitted(model)}"
+
+
+def _refitted(model: Model) -> str:
+    is_refitted = model.procedure and model.procedure.refit and model.predictors
+    return " Those kept were then fitted without the penalty." if is_refitted else ""
+
+
+def _candidates(study: Study) -> Design:
+    return study.memo(
+        "candidates", lambda: Development.of(study.training, study.model.procedure or study.recipe).design
+    )

@@ -1,0 +1,67 @@
+"""What the model found: how well it tells people apart, and its odds ratios."""
+
+import streamlit as st
+
+from logitlab.core.validation import Evaluation
+from logitlab.core.wording import plural
+from logitlab.report import words
+from logitlab.report.blocks import Block, SideBySide, Text
+from logitlab.report.charts.forest import forests
+from logitlab.report.charts.performance import roc
+from logitlab.report.escape import for_markdown
+from logitlab.report.sections.effects import adjusted_ratios, odds_ratio_table
+from logitlab.report.sections.selection import what_was_kept
+from logitlab.report.study import TEST, TRAINING, Study
+from logitlab.ui.visit import cached
+from logitlab.ui.widgets import show
+
+
+def judged_on(study: Study) -> tuple[str, Evaluation]:
+    return (TEST, study.on_test) if study.on_test else (TRAINING, study.on_training)
+
+
+def headline(study: Study) -> None:
+    model, (rows, result) = study.model, judged_on(study)
+    fitted = f"Fitted on {plural(model.rows_used, 'row')}, {model.events:,} with {model.outcome.phrase}."
+    if result.one_class:
+        lead, meaning = f"There is no AUC in the {rows.lower()}.", ""
+    else:
+        auc = words.with_interval(result.auc, result.auc_ci, 2)
+        lead = f"AUC {auc} in the {result.rows:,} {rows.lower()}."
+        meaning = (
+            f"Given one person with {model.outcome.phrase} and one without, the model gives the first the higher "
+            f"risk {result.auc:.0%} of the time."
+        )
+    kept = what_was_kept(study) if model.tuning else ""
+    st.markdown(f"**{for_markdown(lead)}** {for_markdown(f'{meaning} {fitted} {kept}')}")
+    about_the_rows(study)
+
+
+def about_the_rows(study: Study) -> None:
+    """Always one element, so that what follows keeps its place."""
+    rows, result = judged_on(study)
+    with st.container():
+        if result.one_class:
+            show(Text(result.one_class, "note"))
+        if rows == TRAINING and study.test is not None:
+            show(Text("None of the test rows can be scored, so these figures are from the training rows.", "warning"))
+        elif rows == TRAINING:
+            show(Text("With no test rows these figures flatter the model. Evaluate corrects for that.", "note"))
+        else:
+            show(*(Text(f"Test rows: {each.text}", "note") for each in result.messages if each.is_warning))
+
+
+def odds_ratios(study: Study) -> None:
+    show(*cached(_odds_ratios, study))
+
+
+def _odds_ratios(study: Study) -> list[Block]:
+    model, ratios, (rows, result) = study.model, adjusted_ratios(study), judged_on(study)
+    if not ratios:
+        return [Text("No predictor changes this model's risk, so it has no odds ratios.")]
+    meaning = Text(f"How the odds of {model.outcome.phrase} are multiplied, other predictors being equal", "note")
+    effects = [meaning, *forests(model, ratios)]
+    table = odds_ratio_table(model, ratios, [])
+    if result.one_class:
+        return [*effects, table]
+    return [SideBySide(effects, [Text(f"ROC curve in the {rows.lower()}", "note"), roc(result)]), table]

@@ -1,0 +1,68 @@
+"""Choosing the rows that are held back to judge the model: a random share, or a site or a period."""
+
+from datetime import date
+
+import numpy as np
+import streamlit as st
+
+from logitlab.core.table import ColumnFacts, as_days, as_numbers, date_of
+from logitlab.ui import visit
+from logitlab.ui.state import Dataset, HoldOut
+from logitlab.ui.train import solver
+from logitlab.ui.widgets import bind, mirror, titled
+
+AT_RANDOM = ""
+USUAL_SHARE = 0.2
+MEANING = "Holding out another site or a later period is a harder test than a random share, and a more telling one."
+
+
+def draw(with_share: bool = True) -> None:
+    dataset, recipe, held = visit.dataset(), visit.project().recipe, visit.project().train.hold_out
+    columns = [name for name, facts in dataset.facts.items() if _can_part_rows(name, facts)]
+    titles = {AT_RANDOM: "At random"} | {name: f"By {recipe.title_of(name)}" for name in columns}
+    column = held.column if held and held.column in titles else AT_RANDOM
+    mirror(st.selectbox, "Test rows", current=column, store=_hold_out_by, help=MEANING, **titled("hold_out", titles))
+    if held is None:
+        if with_share:
+            solver.control("test")
+    elif isinstance(held.least, str):
+        limits = {"min_value": date.min, "max_value": date.max, "format": "YYYY-MM-DD"}
+        mirror(st.date_input, "From", "hold_out_date", date.fromisoformat(held.least), _from_date, **limits)
+    elif held.least is not None:
+        bind(st.number_input, "At least", "train.hold_out.least", format="%.10g", step=1.0)
+    elif column:
+        bind(st.multiselect, "Held out", "train.hold_out.values", options=list(dataset.facts[column].levels))
+
+
+def _can_part_rows(name: str, facts: ColumnFacts) -> bool:
+    """Not a category that is in the model, which could not score a level that it had never seen."""
+    recipe = visit.project().recipe
+    is_category = facts.kind == "category" or name in recipe.categories
+    is_taken = name == recipe.outcome or (is_category and name in recipe.inputs)
+    held = visit.project().train.hold_out
+    is_chosen = held is not None and held.column == name
+    return is_chosen or (facts.kind in ("category", "number", "date") and not is_taken)
+
+
+def _hold_out_by(column: str) -> None:
+    visit.choose("train.hold_out", _suggestion(visit.dataset(), column) if column else None)
+
+
+def _from_date(first: date | None) -> None:
+    if first:
+        visit.choose("train.hold_out.least", first.isoformat())
+
+
+def _suggestion(dataset: Dataset, column: str) -> HoldOut:
+    """The last fifth of a date or a measurement, or else the last of the column's few values."""
+    facts, cells = dataset.facts[column], dataset.table[column]
+    if facts.kind == "date":
+        days = as_days(column, cells, order="day-first")[0]
+        return HoldOut(column, least=date_of(_last_share(days)).isoformat())
+    if facts.kind == "number" and not 0 < len(facts.levels) <= 12:
+        return HoldOut(column, least=_last_share(as_numbers(cells)[0]))
+    return HoldOut(column, (list(facts.levels)[-1],))
+
+
+def _last_share(values: np.ndarray) -> float:
+    return float(np.nanquantile(values, 1 - USUAL_SHARE, method="higher"))
