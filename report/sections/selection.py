@@ -24,7 +24,8 @@ def selection(study: Study) -> list[Block]:
     curve = cross_validation_curve(model.tuning, model.strength)
     path = coefficient_path(model.tuning, candidates.titles[1:], model.strength)
     return [
-        Text(f"{what_was_kept(study)} {tuned}"),
+        Text(what_was_kept(study)),
+        Text(tuned),
         SideBySide(
             [curve.captioned(f"Cross-validated deviance by the strength of {method}", "tuning")],
             [path.captioned(f"Standardised coefficients by the strength of {method}", "coefficient-path")],
@@ -48,6 +49,5 @@ def _refitted(model: Model) -> str:
 
 
 def _candidates(study: Study) -> Design:
-    return study.memo(
-        "candidates", lambda: Development.of(study.training, study.model.procedure or study.recipe).design
-    )
+    procedure = study.model.procedure or study.recipe
+    return study.memo("candidates", lambda: Development.of(study.training, procedure).design)

@@ -59,9 +59,8 @@ def _odds_ratios(study: Study) -> list[Block]:
     model, ratios, (rows, result) = study.model, adjusted_ratios(study), judged_on(study)
     if not ratios:
         return [Text("No predictor changes this model's risk, so it has no odds ratios.")]
-    meaning = Text(f"How the odds of {model.outcome.phrase} are multiplied, other predictors being equal", "note")
-    effects = [meaning, *forests(model, ratios)]
-    table = odds_ratio_table(model, ratios, [])
-    if result.one_class:
-        return [*effects, table]
-    return [SideBySide(effects, [Text(f"ROC curve in the {rows.lower()}", "note"), roc(result)]), table]
+    meaning = f"Each odds ratio multiplies the odds of {model.outcome.phrase}, other predictors being equal."
+    plots: list[Block] = [*forests(model, ratios), Text(meaning, "note")]
+    if not result.one_class:
+        plots = [SideBySide(plots, [roc(result), Text(f"The ROC curve in the {rows.lower()}.", "note")])]
+    return [*plots, odds_ratio_table(model, ratios, [])]

@@ -59,7 +59,7 @@ def _results(study: Study, is_simulated: bool) -> None:
         views[tab](study)
 
 
-def _share(_: Study) -> None:
+def _share(study: Study) -> None:
     st.markdown("This link opens the same data, model and training settings.")
     st.code(shell.url_of("train", experiment_of(project())), language=None, wrap_lines=True)
     st.caption(

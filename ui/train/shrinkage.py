@@ -31,7 +31,7 @@ def draw() -> None:
 
 
 def results(study: Study) -> None:
-    show(*cached(selection, study))
+    show(*cached(selection, study)[1:])  # the headline has said what was kept
 
 
 def _choose(title: str) -> None:

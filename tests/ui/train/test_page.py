@@ -58,7 +58,8 @@ def test_a_diverging_run_points_at_the_learning_rate():
 @pytest.mark.parametrize("solver", ["Batch gradient descent", "Newton's method"])
 def test_the_test_loss_runs_from_a_coin_toss_to_the_fitted_models(solver):
     training, test = train_test_split(pd.DataFrame(synthetic.realistic()), test_size=0.2, random_state=0)
-    risks = statsmodels_fit(people_matrix(training), training["diabetes"].to_numpy()).predict(people_matrix(test))
+    fitted = statsmodels_fit(people_matrix(training), training["diabetes"].to_numpy())
+    risks = fitted.predict(np.c_[np.ones(len(test)), people_matrix(test)])
     losses = curves(start("train", solver=solver, iterations="200"))["Test loss"]
     assert losses[0] <= np.log(2) + 1e-4
     assert losses[-1] == pytest.approx(log_loss(test["diabetes"], risks), abs=1e-3)
