@@ -7,14 +7,18 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.distributions import Z95
+from logitlab.core.regression.bfgs import Approximate, QuasiNewton
 from logitlab.core.regression.extremes import WithExtremes, robust_scaling
 from logitlab.core.regression.firth import Firth
 from logitlab.core.regression.newton import Differentiable
 from logitlab.core.regression.objective import Objective, objective_of
 from logitlab.core.regression.profile_losses import Surface
-from logitlab.core.regression.restricted import Restricted, null_space
+from logitlab.core.regression.restricted import Restricted
 from logitlab.core.regression.scaling import Scaling
 from logitlab.core.regression.solve import method_for
+
+# A test needs only the loss, whose error is the square of the weights'.
+TEST_TOLERANCE = 1e-5
 
 
 class Likelihood:
@@ -31,8 +35,9 @@ class Likelihood:
         with np.errstate(all="ignore"):
             self._optimum = self._minimize(self._objective, scaling.standardized(weights))
             self._least = self._objective.loss(self._optimum)
+            self._root = self._objective.hessian_root(self._optimum)
             # The optimum plus `spread @ u` is about |u| standard errors away, whichever way u points.
-            self._spread = np.linalg.inv(self._objective.hessian_root(self._optimum)) / math.sqrt(len(y))
+            self._spread = np.linalg.inv(self._root) / math.sqrt(len(y))
 
     def limits(self, contrasts: Array) -> tuple[Array, Array]:
         """95% limits for each row of contrasts: where holding it and refitting the rest costs 1.92."""
@@ -63,12 +68,23 @@ class Likelihood:
         held = held[held.any(axis=1)]
         if not len(held):
             return 0.0
-        basis, free = null_space(held)
+        restricted = Restricted(self._objective, held, np.zeros(len(self._optimum)))
         with np.errstate(all="ignore"):
-            # Any one start can be far out, depending on whether it is what is held or what is free that matters.
-            starts = basis @ self._optimum[free], basis @ self._rows.null_weights()[free], np.zeros(len(basis))
-            weights = self._refit(min(starts, key=self._objective.loss), held)
+            weights = restricted.weights(self._under_hypothesis(restricted, held))
             return max(0.0, self._deviance(weights))
+
+    def _under_hypothesis(self, restricted: Restricted, held: Array) -> Array:
+        """The best free weights. Wald's parabola gives the start, and its Hessian steers if it proves about right."""
+        position = -np.linalg.lstsq(held @ self._spread, held @ self._optimum)[0]
+        start = (self._optimum + self._spread @ position)[restricted.free]
+        if not start.size:
+            return start
+        method = method_for(self._rows, restricted, self._is_firth, TEST_TOLERANCE)
+        if self._deviance(restricted.weights(start)) < 2 * (position @ position) and isinstance(method, QuasiNewton):
+            root = self._root @ restricted.basis
+            return method.finish(Approximate(start, restricted.gradient(start), root.T @ root))
+        others = self._optimum[restricted.free], self._rows.null_weights()[restricted.free], np.zeros(len(start))
+        return method.minimize(min(start, *others, key=restricted.loss))
 
     def _upper_limit(self, contrast: Array) -> float:
         """The slow and sure way: solve sqrt(deviance) = 1.96 for the distance from the optimum, in standard errors.

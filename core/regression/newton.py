@@ -105,8 +105,11 @@ class Newton:
 
     @np.errstate(over="ignore")
     def minimize(self, start: Array) -> Array:
-        """Where the steps from `start` end up."""
-        *_, (weights, _) = islice(self.steps(self.derivatives(start)), 200)
+        return self.finish(self.derivatives(start))
+
+    def finish(self, point: Point) -> Array:
+        """Where the steps from this point end up."""
+        *_, (weights, _) = islice(self.steps(point), 200)
         return weights
 
 

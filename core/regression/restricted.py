@@ -13,7 +13,7 @@ class Restricted:
     def __init__(self, objective: Differentiable, held: Array, start: Array) -> None:
         """Keeps `held @ weights` as it is at `start`."""
         self.objective, self.n = objective, objective.n
-        self.basis, self.free = null_space(held)
+        self.basis, self.free = _null_space(held)
         self.origin = start - self.basis @ start[self.free]
 
     def weights(self, free: Array) -> Array:
@@ -36,7 +36,7 @@ class Restricted:
         return self.objective.logits(self.weights(free))
 
 
-def null_space(held: Array) -> tuple[Array, Array]:
+def _null_space(held: Array) -> tuple[Array, Array]:
     """A basis of the moves that keep `held @ weights` as it is, and the weights that it leaves free.
 
     By elimination, which mixes no more columns than it must: a mixture with an extreme column loses the others.
