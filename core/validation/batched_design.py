@@ -21,7 +21,7 @@ class Cells:
     def __init__(self, X: Array, y: Array) -> None:
         self.rows: Array | slice = slice(None)  # one row for each cell
         self.of_row: Array | None = None
-        self.sizes = np.ones(len(y), FLOAT)
+        self.sizes, self.total = np.ones(len(y), FLOAT), len(y)
         self.twins = np.empty((2, 0), dtype=int)  # pairs of cells that differ in the outcome alone, the event second
         keys = _hashes(X)
         ordered = np.sort(keys)

@@ -12,26 +12,28 @@ MOST_SLOPE_STEPS = 25
 def figures(cells: Cells, logits: Array, counts: Array, is_penalised: bool) -> Array:
     """(2, 4, resamples): on each resample, and on the original rows. `logits` is overwritten."""
     logits[:, cells.twins[1]] = logits[:, cells.twins[0]]  # rounding must not break their tie
+    slopes, briers = _slopes_and_briers(cells, logits, counts, is_penalised)
+    losses = _means(cells, row_losses(logits * cells.signs), counts)
+    return np.stack([_aucs(cells, logits, counts), slopes, briers, losses], axis=1)
+
+
+def _means(cells: Cells, per_cell: Array, counts: Array) -> Array:
+    return np.array([np.vecdot(per_cell, counts), per_cell @ cells.sizes], dtype=float) / cells.total
+
+
+def _slopes_and_briers(cells: Cells, logits: Array, counts: Array, is_penalised: bool) -> tuple[Array, Array]:
     residuals = residuals_of(logits, cells.signs)
-    squares, losses, rows = residuals * residuals, row_losses(logits * cells.signs), float(cells.sizes.sum())
     # Maximum likelihood has a slope of exactly 1 on its own rows.
-    own_slope = _slopes(logits, residuals, cells.signs, counts) if is_penalised else np.ones(len(counts))
-    original_slope = _slopes(logits, residuals, cells.signs, cells.sizes)
+    own = _slopes(logits, residuals, cells.signs, counts) if is_penalised else np.ones(len(counts))
+    original = _slopes(logits, residuals, cells.signs, cells.sizes)
+    return np.array([own, original]), _means(cells, residuals * residuals, counts)
+
+
+def _aucs(cells: Cells, logits: Array, counts: Array) -> Array:
     order = _order(logits)
-    original_auc = _auc(cells, cells.sizes, order)
-    if len(counts) > 1:
-        order += np.arange(len(counts))[:, None] * len(cells.sizes)
-    return np.array(
-        [
-            [
-                _auc(cells, counts, order),
-                own_slope,
-                np.vecdot(squares, counts) / rows,
-                np.vecdot(losses, counts) / rows,
-            ],
-            [original_auc, original_slope, squares @ cells.sizes / rows, losses @ cells.sizes / rows],
-        ]
-    )
+    original = _auc(cells, cells.sizes, order)
+    order[1:] += np.arange(1, len(counts))[:, None] * len(cells.sizes)
+    return np.array([_auc(cells, counts, order), original])
 
 
 def _order(logits: Array) -> Array:
@@ -40,7 +42,7 @@ def _order(logits: Array) -> Array:
     bits ^= (bits >> 31) & 0x7FFFFFFF
     keys = bits.astype(np.int64)
     keys <<= 32
-    keys |= np.arange(logits.shape[1])
+    keys |= np.arange(logits.shape[1], dtype=np.int32)
     keys.sort()
     return np.bitwise_and(keys, 0xFFFFFFFF, out=keys)
 
@@ -54,7 +56,7 @@ def _auc(cells: Cells, counts: Array, order: Array) -> Array:
     # The sort put an event above its twin, which is a tie and is worth half.
     ties = np.vecdot(counts[..., cells.twins[0]], counts[..., cells.twins[1]])
     others = others_below[:, -1].astype(float)
-    return (wins - ties / 2) / (others * (cells.sizes.sum() - others))
+    return (wins - ties / 2) / (others * (cells.total - others))
 
 
 def _slopes(logits: Array, residuals: Array, signs: Array, counts: Array) -> Array:
