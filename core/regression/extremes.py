@@ -16,14 +16,15 @@ from logitlab.core.regression.newton import Newton, Point
 from logitlab.core.regression.objective import Objective, weigh_rows
 from logitlab.core.regression.scaling import Scaling
 
-# A cell is extreme when it is this many times further from its column's median than is ordinary there.
-EXTREME = 1e5
+# How many times further from its column's median than is ordinary there a cell may be, before it can fool the
+# search for redundancy and separation, and before even a fit that is known to exist needs the steps of this file.
+SUSPECT, EXTREME = 500.0, 1e5
 # An extreme row's logit is a difference of huge products, so it may never be known better than this.
 LOGIT_ROUNDING = 1e-3
 
 
-def robust_scaling(X: Array, standard: Scaling) -> Scaling | None:
-    """A scaling by each column's ordinary values if some cell is extreme, and otherwise None."""
+def robust_scaling(X: Array, standard: Scaling, beyond: float = EXTREME) -> Scaling | None:
+    """A scaling by each column's ordinary values if some cell lies beyond this many of them, and otherwise None."""
     center, factor = standard.center.copy(), standard.factor.copy()
     for column in np.flatnonzero(factor):
         center[column], spread = _median_and_spread(X[:, column])
@@ -31,7 +32,7 @@ def robust_scaling(X: Array, standard: Scaling) -> Scaling | None:
     for rows in row_blocks(*X.shape):
         distances = X[rows] - center
         distances *= factor
-        if max(distances.max(initial=0.0), -distances.min(initial=0.0)) > EXTREME:
+        if max(distances.max(initial=0.0), -distances.min(initial=0.0)) > beyond:
             return Scaling(center, factor)
     return None
 

@@ -9,6 +9,7 @@ from logitlab.core.arrays import Array
 from logitlab.core.message import Message
 from logitlab.core.regression import findings
 from logitlab.core.regression.extremes import WithExtremes
+from logitlab.core.regression.firth_fit import fit_firth
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.regression.inputs import default_names
 from logitlab.core.regression.objective import counted
@@ -81,7 +82,7 @@ def solve(
         if settings.solver == "newton":
             solution = problem.maximum_likelihood()
             if solution.separation or settings.firth:
-                solution = problem.firth(solution)
+                solution = fit_firth(problem, solution)
             if not solution.converged:
                 solution.messages.append(findings.not_converged(iterations=solution.iterations, cause="newton"))
         else:

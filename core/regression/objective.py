@@ -10,7 +10,8 @@ Each is a sum over rows, and is added up a block of rows at a time so that the b
 """
 
 import math
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -89,6 +90,11 @@ class Objective:
 
     def hessian_root(self, weights: Array) -> Array:
         return self.root(self.curvatures(weights))
+
+    def with_penalty(self, penalty: Array) -> Self:
+        changed = copy(self)
+        changed.penalty, changed.penalty_matrix = penalty, np.diag(penalty)
+        return changed
 
     def null_weights(self) -> Array:
         """The weights that give every row the overall rate of the event."""

@@ -10,10 +10,10 @@ from logitlab.core.regression.objective import Objective, Rows
 
 
 class SinglePrecision(Objective):
-    def __init__(self, exact: Objective, extra_penalty: Array) -> None:
+    def __init__(self, exact: Objective) -> None:
         X = np.asarray(exact.X).astype(np.float32)
         counts = None if exact.counts is None else exact.counts.astype(np.float32)
-        super().__init__(X, exact.y, counts, exact.penalty + extra_penalty, exact.scaling)
+        super().__init__(X, exact.y, counts, exact.penalty, exact.scaling)
 
     def gradient(self, weights: Array, batch: Rows | None = None) -> Array:
         return super().gradient(weights.astype(np.float32), batch)

@@ -10,7 +10,7 @@ from logitlab.core.arrays import Array
 from logitlab.core.message import Message
 from logitlab.core.regression import separation
 from logitlab.core.regression.bfgs import QuasiNewton
-from logitlab.core.regression.extremes import GuardedNewton, WithExtremes, robust_scaling, unreachable
+from logitlab.core.regression.extremes import SUSPECT, GuardedNewton, WithExtremes, robust_scaling, unreachable
 from logitlab.core.regression.firth import Firth, FirthNewton
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.regression.inputs import locate_bad_cell
@@ -76,19 +76,15 @@ class Problem:
         redundant = {} if self.settings.l2 else redundant_columns(run.start.hessian)
         if not redundant:
             run.advance(ORDINARY_STEPS)
-            if _is_beyond_doubt(run.solution, sample):
+            # Firth's penalty feels an extreme cell even where the likelihood does not.
+            if _is_beyond_doubt(run.solution, sample) and not self.settings.firth:
                 return run.solution
-        if robust := robust_scaling(self.X, scaling):
+        if robust := robust_scaling(self.X, scaling, SUSPECT):
             return self._despite_extremes(robust, scaling)
         if redundant:
             run = self._start(scaling.without(redundant), sample)
             run.solution.redundant = redundant
         return run.finish(can_separate=not self.settings.l2)
-
-    def firth(self, unpenalised: Solution) -> Solution:
-        solution = Run(self, unpenalised.objective, is_firth=True).finish(can_separate=False)
-        solution.separation, solution.redundant = unpenalised.separation, unpenalised.redundant
-        return solution
 
     def objective(self, scaling: Scaling, standard: Scaling, in_place: bool = False) -> Objective:
         """On columns scaled by `scaling`. The penalty is on the `standard` weights or on the natural ones."""
@@ -119,9 +115,9 @@ class Problem:
             return WithExtremes(self.objective(scaling, standard))
 
         self._require_finite(Scaling.of(self.X).factor)
-        redundant = (
-            {} if self.settings.l2 else redundant_columns(objective(robust).levelled().gram(np.ones(len(self.y))))
-        )
+        redundant = {}
+        if not self.settings.l2:
+            redundant = redundant_columns(objective(robust).levelled().gram(np.ones(len(self.y))))
         kept = objective(robust.without(redundant))
         if not self.settings.l2 and (separated := separation.search(kept.levelled())):
             return Solution(kept, kept.null_weights(), separation=separated, redundant=redundant)
@@ -139,7 +135,7 @@ class Problem:
 
 
 class Run:
-    """Newton's steps from the null model, which can be paused. A sample's fit, if given, is the first of them."""
+    """Newton's steps from the null model, which can be paused. A better start, if given, is the first of them."""
 
     def __init__(
         self, problem: Problem, objective: Objective, start: Point | None = None, is_firth: bool = False

@@ -46,7 +46,7 @@ def sample_of(X: Array, y: Array, counts: Array | None) -> Sample | None:
 def sample_start(objective: Objective, sample: Sample) -> Point | None:
     """The sample's optimum and its Hessian, with the gradient of all the rows there. None if it cannot steer."""
     small = sample.like(objective)
-    rough = SinglePrecision(small, small.scaling.penalty(SAMPLE_L2 / len(sample.y)))
+    rough = SinglePrecision(small.with_penalty(small.penalty + small.scaling.penalty(SAMPLE_L2 / len(sample.y))))
     weights = QuasiNewton(rough, tol=1e-2).minimize(rough.null_weights())
     _, hessian = small.derivatives(weights)
     if not is_full_rank(hessian, negligible=1e-8):

@@ -161,3 +161,32 @@ def test_an_optimum_that_floats_cannot_hold_is_refused_by_its_cell(code):
     X[5:7, :2], y[5:7] = code, [True, False]
     with pytest.raises(InputError, match=r"“[ab]” has .* in row 5,"):
         regress(X, y, names=list("abc"))
+
+
+def test_firths_penalty_can_be_asked_for_when_the_sample_misses_the_code():
+    X, y = clean(40_000)
+    X[7, :2], y[7] = 1e11, True
+    result = regress(X, y, Settings(firth=True))
+    assert (result.converged, result.is_firth, codes(result)) == (True, True, [])
+    assert result.weights == pytest.approx(statsmodels_fit(X[8:], y[8:]).params, abs=2e-3)
+
+
+@pytest.mark.parametrize("code", [300, 9999, 9_999_999, 1e12])
+def test_a_code_does_not_anchor_firths_estimate_at_a_flat_slope(code):
+    X, y = clean(600)
+    X = np.c_[X, np.isin(np.arange(600), np.flatnonzero(y)[5:10])]
+    expected = regress(X[1:], y[1:]).weights
+    X[0, 0], y[0] = code, True
+    result = regress(X, y)
+    assert (result.converged, codes(result)) == (True, ["separation"])
+    assert result.weights == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_level_of_events_alone_is_found_whatever_the_codes(seed):
+    random = np.random.default_rng(seed)
+    X, y = clean([60, 300, 2000][seed % 3], random.normal(0, 0.6, 4), seed)
+    X[random.integers(len(y), size=4), random.integers(4, size=4)] = 10 ** random.uniform(2, 6)
+    X[random.integers(len(y)), :2] = 10 ** random.uniform(2, 6)
+    result = regress(np.c_[X, np.isin(np.arange(len(y)), np.flatnonzero(y)[:4])], y)
+    assert (result.converged, result.separated) == (True, True)
