@@ -95,9 +95,12 @@ class Likelihood:
         outward = self._spread @ whitened / np.linalg.norm(whitened)
         weights, reached, distance, near, far = self._optimum, 0.0, Z95, 0.0, math.inf
         for _ in range(100):
-            while not math.isfinite(self._objective.loss(weights + (distance - reached) * outward)):
+            start = weights + (distance - reached) * outward
+            # Firth's penalty cannot be computed where a term has lost all its curvature.
+            if not math.isfinite(self._objective.loss(start)):
                 distance = (reached + distance) / 2
-            weights = self._refit(weights + (distance - reached) * outward, contrast[None, :])
+                continue
+            weights = self._refit(start, contrast[None, :])
             root = math.sqrt(max(self._deviance(weights), 0.0))
             near, far = (distance, far) if root < Z95 else (near, distance)
             if abs(root - Z95) < 1e-8 or far - near < 1e-9 * near:
