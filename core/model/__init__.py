@@ -40,7 +40,7 @@ from logitlab.core.model.reading import levels_of
 from logitlab.core.model.recipe import Recipe, complete_row_fit, crude_odds_ratios, fit
 from logitlab.core.model.sample import Sample, outcome_column
 from logitlab.core.model.sandwich import sandwich
-from logitlab.core.model.scores import Scores
+from logitlab.core.model.scores import OVERFLOW, Scores
 from logitlab.core.model.screening import BLANK, OUTSIDE, limits_of, screen, stretches_of
 from logitlab.core.model.splines import curved_columns, spline_knots
 from logitlab.core.model.terms import Indicators, Line, Log, Product, Spline
@@ -56,6 +56,7 @@ __all__ = [
     "METHODS",
     "NO_COLUMN",
     "OUTSIDE",
+    "OVERFLOW",
     "PENALTIES",
     "POOLED",
     "PROFILE",

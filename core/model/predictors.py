@@ -53,9 +53,12 @@ class Numeric(Named):
     def axis_title(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit and f"({self.unit})" not in self.title else self.title
 
+    @property
+    def decimals(self) -> int:
+        return max(0, 1 - math.floor(math.log10(self.grain or 1)))
+
     def show(self, value: float) -> str:
-        digits = max(0, 1 - math.floor(math.log10(self.grain or 1)))
-        return f"{text_of(float(round(value, digits)))} {self.unit}".strip()
+        return f"{text_of(float(round(value, self.decimals)))} {self.unit}".strip()
 
     def coded(self, values: Any) -> Array:
         return np.atleast_1d(np.asarray(values, dtype=float))

@@ -15,6 +15,8 @@ from logitlab.core.model.reading import Reading
 from logitlab.core.model.screening import IMPOSSIBLE, OUTSIDE, Remark, per_row
 from logitlab.core.regression import sigmoid
 
+OVERFLOW = "the equation has no finite value for these values"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scores(Tabular):
@@ -56,7 +58,7 @@ def score(model: Contents, reading: Reading) -> Scores:
         overflows &= ~remark.rows
     if overflows.any():
         results[:, overflows] = np.nan
-        remarks = [*remarks, Remark("", IMPOSSIBLE, overflows, "the equation has no finite value for these values")]
+        remarks = [*remarks, Remark("", IMPOSSIBLE, overflows, OVERFLOW)]
     return Scores(logit, se, risk, lower, upper, remarks)
 
 

@@ -25,6 +25,7 @@ from logitlab.core.table.description import Description, needed_formulas, raw_co
 from logitlab.core.table.filters import Filter
 from logitlab.core.table.formulas import (
     DATE,
+    DAYS_IN_A_YEAR,
     LONGEST_FORMULA,
     NUMBER,
     OPERATIONS,
@@ -57,6 +58,7 @@ __all__ = [
     "CENTIMETRES_PER_INCH",
     "COMPLETE",
     "DATE",
+    "DAYS_IN_A_YEAR",
     "DAY_FIRST",
     "INCOMPLETE",
     "KILOGRAMS_PER_POUND",
