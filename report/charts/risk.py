@@ -1,5 +1,6 @@
 """Risk as a function of one predictor or two."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,17 +8,20 @@ import numpy as np
 
 from logitlab.core import Model
 from logitlab.core.arrays import Array
-from logitlab.core.model import whatif
-from logitlab.core.model.model import Patient
-from logitlab.core.model.predictors import Category, Predictor
+from logitlab.core.distributions import Z95
+from logitlab.core.model import Category, Date, Patient, Predictor, Scores, whatif
+from logitlab.core.regression import log_odds
+from logitlab.core.table import DAYS_IN_A_YEAR
 from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import banded, chart, highlight, panels, people, row_height, share_axis
+from logitlab.report.charts.risk_scale import risk_axis
 from logitlab.report.drawing import (
     BLUE,
     GREY,
     ORANGE,
     Axis,
+    Band,
     Bars,
     Contours,
     Labels,
@@ -29,27 +33,28 @@ from logitlab.report.drawing import (
     Surface,
 )
 
+CURVE_POINTS = 60
+
 
 def what_if(
     model: Model, patient: Patient, predictors: Sequence[Predictor], marked: str, threshold: float | None = None
 ) -> Chart:
-    risk = model.suppose(patient).risk[0]
-    curves = [whatif.curve(model, patient, predictor) for predictor in predictors]
-    top = min(1.0, 1.15 * max(np.fmax(curve.upper, curve.y).max() for curve in curves)) or 1.0
-    y = Axis("Risk", (-0.03 * top, 1.03 * top), percent=True)
+    """A panel for each predictor, each on a scale of its own, so that a strong one does not flatten the others."""
+    model, patient = _varying(model, patient, predictors)
+    own = model.suppose(patient)
     plots = []
-    for predictor, curve in zip(predictors, curves, strict=True):
-        places = _places(predictor, curve.x)
-        is_discrete = _is_discrete(predictor)
-        marks: list[Mark] = (
-            [Points(places, curve.y, y_interval=(curve.lower, curve.upper))] if is_discrete else banded(curve)
-        )
+    for index, predictor in enumerate(_spanned(each, patient) for each in predictors):
+        values = whatif.grid(predictor, patient, CURVE_POINTS)
+        places, scores = _places(predictor, values), model.suppose({**patient, predictor.name: values})
+        marks = _in_log_odds(predictor, values, places, scores)
         if threshold is not None:
-            marks.append(Rule(y=threshold))
-        plots.append(Panel([*marks, highlight(_place(predictor, patient), risk, marked)], _axis(predictor, places), y))
-    return panels(
-        plots, f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(risk)}"
-    )
+            marks.append(Rule(y=float(log_odds(threshold))))
+        diamond = highlight(_place(predictor, patient), own.logit[0], marked)
+        marks.append(replace(diamond, notes=[f"{marked}: {words.risk(own.risk[0])}"]))
+        y = risk_axis("" if index % 2 else "Risk", scores.logit, own.logit[0])
+        plots.append(Panel(marks, _axis(predictor, places), y))
+    alt = f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(own.risk[0])}"
+    return Chart(replace(panels(plots, alt).picture, shared=""), alt)
 
 
 def risk_map(
@@ -61,29 +66,32 @@ def risk_map(
     crowd: tuple[Array, Array, Array] | None = None,
 ) -> Chart:
     """With a line at the threshold, and either a crowd (two coded columns and their outcomes) or the patient."""
+    model, patient = _varying(model, patient, [across, up])
+    if crowd is None:
+        across, up = _spanned(across, patient), _spanned(up, patient)
     grid = whatif.risk_map(model, patient, across, up, points=40)
+    known = np.append(grid.risk[~np.isnan(grid.risk)], model.suppose(patient).risk)  # a formula may have no value
+    least, most = float(np.fmin.reduce(known)), float(np.fmax.reduce(known))
     x, y = _places(across, grid.x), _places(up, grid.y)
-    top = min(1.0, max(float(grid.risk.max()), 1.2 * threshold))
-    is_smooth = not (_is_discrete(across) or _is_discrete(up))
+    top = min(1.0, max(1.2 * threshold, most))
+    is_smooth = not (across.is_discrete or up.is_discrete)
     marks: list[Mark] = [Surface(x, y, grid.risk, "Risk", threshold, top, is_smooth)]
-    if grid.risk.min() < threshold < grid.risk.max():
+    if least < threshold < most:
         marks.append(Contours(x, y, grid.risk, f"Risk of {threshold:.0%}", threshold))
     if crowd is None:
         marks.append(highlight(_place(across, patient), _place(up, patient), "This patient"))
     else:
         marks += people(_scattered(across, crowd[0], 0), _scattered(up, crowd[1], 1), crowd[2])
-    alt = (
-        f"Risk over {across.title} and {up.title}, from {words.risk(grid.risk.min())} to {words.risk(grid.risk.max())}"
-    )
+    alt = f"Risk over {across.title} and {up.title}, from {words.risk(least)} to {words.risk(most)}"
     return chart(marks, replace(_axis(across, x), grid=False), replace(_axis(up, y), grid=False), alt, 420)
 
 
 def with_crowd(model: Model, predictor: Predictor, values: Array, events: Array) -> Chart:
     """For a model of one predictor, whose decision boundary is where its curve crosses one half."""
-    curve = whatif.curve(model, model.typical, predictor)
+    curve = whatif.curve(*_varying(model, model.typical, [predictor]), predictor)
     places = _places(predictor, curve.x)
     fitted: list[Mark] = (
-        [Points(places, curve.y, "Risk", GREY, size=14)] if _is_discrete(predictor) else banded(curve, "Risk")
+        [Points(places, curve.y, "Risk", GREY, size=14)] if predictor.is_discrete else banded(curve, "Risk")
     )
     half = Line(_extent(predictor, places), [0.5, 0.5], "Risk of 50%", GREY, "dot")
     marks = [*people(_scattered(predictor, values, 0), events * 1.0, events), *fitted, half]
@@ -106,8 +114,37 @@ def contributions(titles: list[str], shares: list[float]) -> Chart:
     return chart(marks, Axis("Change in log-odds", (-reach, reach)), Axis(labels=titles), alt, row_height(len(shares)))
 
 
-def _is_discrete(predictor: Predictor) -> bool:
-    return isinstance(predictor, Category) or predictor.is_binary
+def _varying(model: Model, patient: Patient, predictors: Sequence[Predictor]) -> tuple[Model, Patient]:
+    """If any of these is derived, the model and the patient in terms of the design's predictors themselves."""
+    if all(each.name not in model.formulas for each in predictors):
+        return model, patient
+    coded = model.values_of(patient)
+    values = {
+        each.name: each.levels[coded[each.name].item()] if isinstance(each, Category) else coded[each.name].item()
+        for each in model.predictors
+    }
+    return replace(model, derive={}, sources=(), asked_in={}), values
+
+
+def _spanned(predictor: Predictor, patient: Patient) -> Predictor:
+    """An equation that came without a range is drawn around the patient."""
+    if isinstance(predictor, Category) or predictor.has_range:
+        return predictor
+    own = _place(predictor, patient)
+    reach = 5 * DAYS_IN_A_YEAR if isinstance(predictor, Date) else abs(own) / 2 or 1.0
+    return replace(predictor, low=own - reach, high=own + reach)
+
+
+def _in_log_odds(predictor: Predictor, values: Array, places: Array, scores: Scores) -> list[Mark]:
+    lower, upper = scores.logit - Z95 * scores.logit_se, scores.logit + Z95 * scores.logit_se
+    # Under the pointer there is a risk, and not the log-odds that place it.
+    pairs = zip(values.tolist(), scores.risk.tolist(), strict=True)
+    notes = ["" if math.isnan(risk) else f"{predictor.show(value)}: {words.risk(risk)}" for value, risk in pairs]
+    if predictor.is_discrete:
+        return [Points(places, scores.logit, y_interval=(lower, upper), notes=notes)]
+    known = ~np.isnan(lower)
+    band: list[Mark] = [Band(places[known], lower[known], upper[known])] if known.any() else []
+    return [*band, Line(places, scores.logit, notes=notes)]
 
 
 def _places(predictor: Predictor, values: Array) -> Array:
@@ -115,8 +152,7 @@ def _places(predictor: Predictor, values: Array) -> Array:
 
 
 def _place(predictor: Predictor, patient: Patient) -> float:
-    value = patient[predictor.name]
-    return predictor.levels.index(value) if isinstance(predictor, Category) else value
+    return predictor.coded(patient[predictor.name]).item()
 
 
 def _spacing(predictor: Predictor) -> float:
@@ -135,6 +171,9 @@ def _scattered(predictor: Predictor, values: Array, seed: int) -> Array:
 def _axis(predictor: Predictor, places: Array) -> Axis:
     if isinstance(predictor, Category):
         return Axis(predictor.axis_title, _extent(predictor, places), labels=predictor.levels)
+    if isinstance(predictor, Date):
+        days = np.quantile(places, [0.2, 0.8]).tolist()
+        return Axis(predictor.title, _extent(predictor, places), ticks=days, labels=list(map(predictor.show, days)))
     return Axis(
         predictor.axis_title, _extent(predictor, places), ticks=places.tolist() if predictor.is_binary else None
     )

@@ -27,6 +27,7 @@ class Line:
     dots: str = ""  # on "all" of its points, or the "last"
     filled: bool = False  # down to zero
     hover: bool = True
+    notes: Sequence[str] = ()  # one for each point, shown under the pointer in place of its x and y
 
     @property
     def thickness(self) -> float:

@@ -1,6 +1,7 @@
 """Each mark as a Plotly trace."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,11 @@ def _line(line: Line) -> Options:
         trace["marker"] = {"size": [0] * (len(trace["x"]) - 1) + [10], "opacity": 1}
     if line.filled:
         trace |= {"fill": "tozeroy", "fillcolor": _faint(line.color, 0.2)}
-    return trace if line.hover else trace | NO_HOVER
+    return trace | (_notes(line.notes) if line.hover else NO_HOVER)
+
+
+def _notes(notes: Sequence[str]) -> Options:
+    return {"hovertext": [for_plotly(note, 60, 4) for note in notes], "hoverinfo": "text"} if notes else {}
 
 
 def _points(points: Points) -> Options:
@@ -81,8 +86,7 @@ def _points(points: Points) -> Options:
         return trace | NO_HOVER
     if len(trace["x"]) == 1:
         trace["cliponaxis"] = False
-    if points.notes:
-        trace |= {"hovertext": [for_plotly(note, 60, 4) for note in points.notes], "hoverinfo": "text"}
+    trace |= _notes(points.notes)
     for key, values, span in (("error_x", points.x, points.x_interval), ("error_y", points.y, points.y_interval)):
         if span is not None:
             trace[key] = _whiskers(np.asarray(values, dtype=float), span)
