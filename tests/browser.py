@@ -1,6 +1,7 @@
 """A real server and a real browser, for the browser tests and benchmarks. Everything stays on loopback."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SIDES = ("top", "right", "bottom", "left")
 LAUNCHER = [sys.executable, str(ROOT / "launcher.py")]
 
 
@@ -131,6 +133,10 @@ def risk_on(page):
 
 def text_of(page):
     return page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+
+def pages_when_printed(page):
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter", margin=dict.fromkeys(SIDES, "1cm"))))
 
 
 def _is_listening(port):

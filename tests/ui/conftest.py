@@ -1,17 +1,8 @@
-"""One server and one browser for all of the browser tests."""
+"""One server for all of the browser tests."""
 
 import pytest
 
 from tests import browser as drive
-from tests.shared import unavailable
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if not drive.CHROMIUM:
-        unavailable("Chromium is not on the PATH, and CHROMIUM is not set")
-    with drive.chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,65 @@
+"""What a calculator says of its model and of a risk, in the app, on paper and offline."""
+
+from logitlab.core.model import BOOTSTRAP, CROSS_VALIDATION, EXTERNAL, TEST, Model, Numeric, Performance
+from logitlab.core.wording import listed
+from logitlab.report import words
+
+NOT_SCORED = "Not scored"
+NO_INTERVAL = "no interval for this model"
+EXTRAPOLATION = ", so this risk is an extrapolation."
+NOT_A_DIAGNOSIS = "This is a statistical estimate, not a diagnosis."
+ASSOCIATIONS = "These are associations. They do not show what a treatment that changed a value would do."
+OWN_SCALES = "Each panel has its own scale, stretched so that low and high risks can both be read."
+NO_PREDICTORS = "This model kept no predictor, so it gives everyone the same risk."
+# The most telling first.
+VALIDATED = {
+    EXTERNAL: "On {rows:,} people from other data",
+    TEST: "On {rows:,} people held out from its fitting",
+    CROSS_VALIDATION: "Cross-validated on its own {rows:,} people",
+    BOOTSTRAP: "On its own {rows:,} people, corrected for overfitting",
+}
+
+
+def title(model: Model) -> str:
+    return model.title or f"Risk of {model.outcome.phrase}"
+
+
+def population(model: Model) -> str:
+    """Whom it is for, and where it came from."""
+    titles = model.procedure.labels if model.procedure else {}
+    rules = [f"{titles.get(each.name) or each.name} {each.condition}" for each in model.filters]
+    eligible = f"For people with {listed(rules, most=len(rules))}. " if rules else ""
+    return eligible + (words.provenance(model) if model.flow else "A published equation, taken as it stands.")
+
+
+def performance(model: Model) -> list[str]:
+    ranked = sorted(model.performance, key=lambda each: list(VALIDATED).index(each.kind))
+    return [_validation(each) for each in ranked] or ["No validation figures are stored with this model."]
+
+
+def warnings(model: Model) -> list[str]:
+    found = [each.text for each in model.messages if each.is_warning]
+    # A model from a file may have lost the finding that went with its fit.
+    return found if found or model.converged else ["This model did not converge, so it has no intervals."]
+
+
+def notes(model: Model) -> list[str]:
+    found = [each.text for each in model.messages if not each.is_warning]
+    if unbounded := [each.title for each in model.inputs if isinstance(each, Numeric) and not each.has_range]:
+        found.append(f"It gives no range for {listed(unbounded)}, so a mistyped value may pass unnoticed.")
+    return found
+
+
+def meaning(model: Model) -> str:
+    """What follows "About 4 in 100"."""
+    usual = f" In the cohort it was {words.in_a_hundred(model.prevalence)}." if model.prevalence else ""
+    return f" people like this have the outcome: {model.outcome.phrase}.{usual}"
+
+
+def _validation(found: Performance) -> str:
+    figures = [f"AUC {words.with_interval(found.auc, found.auc_ci, 2)}"]
+    if found.calibration_slope is not None:
+        figures.append(f"calibration slope {words.number(found.calibration_slope, 2)}")
+    if found.observed_over_expected is not None:
+        figures.append(f"observed over expected {words.number(found.observed_over_expected, 2)}")
+    return f"{VALIDATED[found.kind].format(rows=found.rows)}: {', '.join(figures)}."

@@ -1,0 +1,37 @@
+"""Writing the offline calculator."""
+
+import html
+from dataclasses import replace
+
+import pytest
+
+from logitlab.core import FitWarning, InputError, evaluate
+from logitlab.core.message import plain_text
+from logitlab.report import write_calculator
+from tests.models import fitted, people, wide
+
+
+def test_25_splines_fit_in_100_kb_and_a_larger_model_is_whole_and_says_its_size(tmp_path, recwarn):
+    path = tmp_path / "calculator.html"
+    write_calculator(wide(25, splines=[f"Marker {number}" for number in range(25)]), path)
+    assert path.stat().st_size < 100_000
+    assert not recwarn
+    with pytest.warns(FitWarning, match=r"With 130 terms, this calculator takes \d{3} kB"):
+        write_calculator(wide(130, rows=3000), path)
+    assert '"covariance":"' in path.read_text()
+
+
+def test_it_says_whom_it_is_for_how_well_it_did_and_its_warnings(tmp_path):
+    model = fitted(people(), ["age", "glucose"], keep={"age": {"min": 40}}, labels={"age": "Age"})
+    later = evaluate(model, people(seed=1))
+    model = replace(model, title="Ward score", performance=(later.performance("external"),))
+    write_calculator(model.with_messages([plain_text(text="A check is open.")]), tmp_path / "ward.html")
+    text = html.unescape((tmp_path / "ward.html").read_text())
+    for expected in ("<h1>Ward score", "For people with Age at least 40.", f"AUC {later.auc:.2f}", "A check is open."):
+        assert expected in text
+
+
+def test_a_name_that_no_browser_would_open_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"must end in \.html"):
+        write_calculator(fitted(people(), ["age"]), tmp_path / "model.json")
+    assert not list(tmp_path.iterdir())
