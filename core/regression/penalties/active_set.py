@@ -8,7 +8,7 @@ stop serving.
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.regression.penalties.batch import Batch
+from logitlab.core.regression.penalties.batch import Batch, loss_change
 from logitlab.core.regression.penalties.curvature import hessians
 from logitlab.core.regression.penalties.penalty import TINY, Penalty
 
@@ -69,9 +69,8 @@ class ActiveSetNewton:
         if size < DRIFT / 10:
             return proposal, new_gradient
         for _ in range(20):
-            # The trapezium rule gives the change in the loss from gradients that are needed anyway.
-            loss_change = ((gradient + new_gradient) * (proposal - start)).sum(axis=1) / 2
-            worse = loss_change + penalty.value(proposal) - penalty.value(start) > 1e-9
+            change = loss_change(gradient, new_gradient, proposal - start)
+            worse = change + penalty.value(proposal) - penalty.value(start) > 1e-9
             if not worse.any():
                 break
             proposal = np.where(worse[:, None], (start + proposal) / 2, proposal)
@@ -96,7 +95,7 @@ class ActiveSetNewton:
             bends = None
             if not groups.all_single:
                 lengths = np.where(is_zero, np.abs(lengths - penalty.lasso) / self._variances, lengths)
-                bends = penalty.lasso * groups.has_company / np.maximum(lengths, 1e-9)
+                bends = penalty.lasso * (groups.sizes > 1) / np.maximum(lengths, 1e-9)
             self._invert(penalty, active, directions, bends)
 
             slope = (gradient + penalty.lasso * directions + penalty.ridge * coefficients) * active

@@ -84,6 +84,11 @@ class Batch:
         return self.standardisation.of_derivatives(products[:, None])[:, 0] / self.sizes
 
 
+def loss_change(gradient: Array, new_gradient: Array, move: Array) -> Array:
+    """The change in each fit's loss over a move, by the trapezium rule, from gradients that are needed anyway."""
+    return np.vecdot(gradient + new_gradient, move) / 2
+
+
 def _padded(weights: Array) -> Array:
     """With a row of zeros, if that makes a multiple of four: BLAS multiplies 12 rows faster than 11."""
     if len(weights) % 4 < 3:

@@ -24,7 +24,7 @@ class Groups:
         is_first = np.concatenate([[True, True], labels[1:] != labels[:-1]])[: len(labels) + 1]
         self.starts = np.flatnonzero(is_first)
         self.of_column = np.cumsum(is_first) - 1
-        self.has_company = np.bincount(self.of_column)[self.of_column] > 1
+        self.sizes = np.bincount(self.of_column)[self.of_column]
         self.all_single = bool(is_first.all())
 
     def of_several(self) -> list[slice]:
@@ -59,10 +59,9 @@ class Penalty:
         return bool(self.ridge[-1])
 
     def value(self, coefficients: Array) -> Array:
-        squares = coefficients * coefficients
-        # Over a group's columns, b^2 / |b| adds up to |b|.
-        per_square = self.lasso / (self.groups.lengths(coefficients) + TINY) + self.ridge / 2
-        return (squares * per_square).sum(axis=1)
+        # Each of a group's columns repeats its length, so the lasso is shared out among them.
+        lasso = self.groups.lengths(coefficients) @ (self.lasso / self.groups.sizes)
+        return lasso + (coefficients * coefficients) @ self.ridge / 2 if self.has_ridge else lasso
 
     def shrink(self, coefficients: Array, step: Array | float) -> Array:
         """The proximal step: the b that minimises |b - coefficients|^2 / 2 + step * penalty(b)."""

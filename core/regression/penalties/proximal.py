@@ -7,12 +7,13 @@ It needs no Hessian, so it is also the fast method when there are many terms. Tw
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.regression.penalties.batch import Batch
+from logitlab.core.regression.penalties.batch import Batch, loss_change
 from logitlab.core.regression.penalties.penalty import TINY, Penalty
 
 FIRST_STEP = 4.0
-# Far from the optimum the curvature changes along a step, so no coefficient is sent further than this.
-LONGEST_MOVE = 0.5
+# Long steps pay off even if the objective sometimes rises, so a move may give back this share of the recent gains.
+FORGIVEN = 0.9
+ROUNDING = 1e-14
 
 
 def proximal_descent(
@@ -21,21 +22,27 @@ def proximal_descent(
     """The coefficients reached, and whether every fit met its optimality conditions to within `tolerance`."""
     gradient = batch.gradient(coefficients)
     step = np.full((len(coefficients), 1), FIRST_STEP)
+    cost, gains = penalty.value(coefficients), np.zeros(len(coefficients))
     for iteration in range(iterations):
         downhill = coefficients - step * gradient
         proposal = penalty.shrink(downhill, step)
         move, active = proposal - coefficients, proposal != 0
-        distance = np.abs(move).max(axis=1, keepdims=True)
-        unsettled = distance > tolerance * step
+        unsettled = np.abs(move).max(axis=1) > tolerance * step[:, 0]
         if not unsettled.any():
             return coefficients, True
 
-        move = penalty.shrink(downhill - factor.overshoot(move, active), step) - coefficients
-        move *= unsettled * LONGEST_MOVE / np.maximum(distance, LONGEST_MOVE)
-        coefficients = coefficients + move
-        previous, gradient = gradient, batch.gradient(coefficients)
-        estimate = spectral_step(move, gradient - previous, active, factor, long=iteration % 2 == 0)
-        step = np.where(unsettled, estimate, step)
+        proposal = penalty.shrink(downhill - factor.overshoot(move, active) * active, step)
+        new_gradient, new_cost = batch.gradient(proposal), penalty.value(proposal)
+        move = proposal - coefficients
+        new_step = spectral_step(move, new_gradient - gradient, active, factor, long=iteration % 2 == 0)
+        new_gains = gains - loss_change(gradient, new_gradient, move) - (new_cost - cost)
+
+        stays = ~unsettled | (new_gains < -ROUNDING)
+        if stays.any():
+            proposal[stays], new_gradient[stays] = coefficients[stays], gradient[stays]
+            new_cost[stays], new_gains[stays] = cost[stays], gains[stays]
+            new_step[stays] = np.where(unsettled[:, None], np.minimum(new_step, step / 2), step)[stays]
+        coefficients, gradient, cost, step, gains = proposal, new_gradient, new_cost, new_step, FORGIVEN * new_gains
     return coefficients, False
 
 

@@ -6,9 +6,9 @@ from logitlab.core.regression.penalties.batch import Batch
 from logitlab.core.regression.penalties.penalty import Penalty
 from logitlab.core.regression.penalties.screening import ScreenedDescent
 
-# Newton's steps cost the cube of the columns. It goes first up to FEW_COLUMNS, and is not tried beyond MANY_COLUMNS.
+# Newton's inverses cost fits x columns^3. It goes first up to FEW_COLUMNS, and is not tried beyond MOST_WORK.
 FEW_COLUMNS = 64
-MANY_COLUMNS = 1000
+MOST_WORK = 2e8
 
 # Tolerances of Newton's last step and of descent's optimality conditions: along the path, and for the model kept.
 PATH_TOLERANCES = 3e-4, 5e-6
@@ -32,14 +32,14 @@ class Solver:
         self._descent = ScreenedDescent(batch, self._tolerances[1])
 
     def solve(self, penalty: Penalty, start: Array) -> tuple[Array, bool]:
-        columns = start.shape[1]
+        fits, columns = start.shape
         if columns <= FEW_COLUMNS:
             coefficients, converged = self._newton.solve(penalty, start, iterations=12)
         else:
             coefficients, converged = self._descent.solve(penalty, start, iterations=600)
         if not converged and self.batch is not self._exact:
             self._use(self._exact)
-        if not converged and columns <= MANY_COLUMNS:
+        if not converged and fits * columns**3 <= MOST_WORK:
             coefficients, converged = self._newton.solve(penalty, coefficients, iterations=40)
         if not converged:
             coefficients, converged = self._descent.solve(penalty, coefficients, iterations=3000)

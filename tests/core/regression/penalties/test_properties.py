@@ -94,6 +94,13 @@ def test_a_category_enters_whole_whatever_its_reference_level(mixing):
     assert set(np.count_nonzero(fits[0][1].tuning.path, axis=1)) == {0, 3}
 
 
+def test_wide_and_very_skewed_terms_converge():
+    X, y, groups = problem("wide", 1)
+    X = np.exp(2 * X / X.std(axis=0))
+    result = penalised_fit(X, y, groups, 1, 0.002)
+    assert result.converged and violation(X, y, groups, 1, result) < 1e-7
+
+
 def test_stacked_copies_tune_as_one_copy_does():
     X, y, groups = problem("wide", 0)
     folds = np.arange(len(y)) % 5
