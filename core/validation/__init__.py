@@ -5,7 +5,15 @@ from logitlab.core.validation.comparison import Comparison, Difference, compare,
 from logitlab.core.validation.contenders import Learner
 from logitlab.core.validation.decisions import Confusion, Share
 from logitlab.core.validation.evaluation import Evaluation, evaluate
-from logitlab.core.validation.internal import Bootstrap, CrossValidation, bootstrap, cross_validate, is_fixed, validate
+from logitlab.core.validation.internal import (
+    Bootstrap,
+    CrossValidation,
+    bootstrap,
+    cross_validate,
+    is_fixed,
+    suits_bootstrap,
+    validate,
+)
 from logitlab.core.validation.nesting import is_nested, nested_test
 from logitlab.core.validation.recalibration import recalibrate
 from logitlab.core.validation.sample_size import SampleSize, minimum_sample_size
@@ -33,5 +41,6 @@ __all__ = [
     "minimum_sample_size",
     "nested_test",
     "recalibrate",
+    "suits_bootstrap",
     "validate",
 ]

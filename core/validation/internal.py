@@ -48,8 +48,19 @@ class Bootstrap(Tabular):
     @property
     def auc_ci(self) -> Interval | None:
         """The apparent interval, moved by the optimism."""
-        interval, optimism = self.apparent.auc_ci, self.apparent.auc - self.auc
-        return interval and (max(0.0, interval[0] - optimism), min(1.0, interval[1] - optimism))
+        return self._moved("auc", 0.0, 1.0)
+
+    @property
+    def calibration_slope_ci(self) -> Interval | None:
+        return self._moved("calibration_slope", -np.inf, np.inf)
+
+    @property
+    def brier_ci(self) -> Interval | None:
+        return self._moved("brier", 0.0, 1.0)
+
+    @property
+    def r2_nagelkerke_ci(self) -> Interval | None:
+        return self._moved("r2_nagelkerke", -np.inf, 1.0)
 
     @property
     def is_trustworthy(self) -> bool:
@@ -70,6 +81,13 @@ class Bootstrap(Tabular):
             "optimism": [*(apparent - corrected)],
             "corrected": [*corrected],
         }
+
+    def _moved(self, figure: str, least: float, most: float) -> Interval | None:
+        interval, corrected = getattr(self.apparent, f"{figure}_ci"), getattr(self, figure)
+        if interval is None or corrected is None:
+            return None
+        optimism = getattr(self.apparent, figure) - corrected
+        return max(least, interval[0] - optimism), min(most, interval[1] - optimism)
 
     def _heading(self) -> str:
         return f"Bootstrap of {self.requested:,} resamples: {self.separated:,} separated, {self.failed:,} failed"
@@ -138,12 +156,16 @@ def validate(
     model: Model, table: Table, resamples: int = 500, folds: int = 10, seed: int = 0, progress: Progress | None = None
 ) -> Bootstrap | CrossValidation:
     """The internal validation to lead with: the bootstrap where it can be trusted, and otherwise cross-validation."""
-    procedure = model.procedure
-    if procedure and not (procedure.penalty or procedure.imputations):
+    if suits_bootstrap(model):
         corrected = bootstrap(model, table, resamples, seed, progress)
         if corrected.is_trustworthy:
             return corrected
     return cross_validate(model, table, folds, seed, progress)
+
+
+def suits_bootstrap(model: Model) -> bool:
+    """A resample repeats rows, which tuning and imputation would take for new evidence."""
+    return model.procedure is not None and not (model.procedure.penalty or model.procedure.imputations)
 
 
 def is_fixed(model: Model) -> bool:
