@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.core import InputError, Model, Recipe, bootstrap, cross_validate, split
+from logitlab.core import InputError, Model, Recipe, split
 from logitlab.core.arrays import Array
 from logitlab.core.model import Category, Development
 from logitlab.core.model.sample import Sample
@@ -16,10 +16,12 @@ from logitlab.core.table.cohort import Cohort, select
 from logitlab.core.table.columns import Table, as_labels
 from logitlab.core.table.survey import ColumnFacts, survey
 from logitlab.core.validation.evaluation import Evaluation
-from logitlab.core.validation.internal import Bootstrap
+from logitlab.core.wording import plural
 from logitlab.report.memo import Memo
 
 TRAINING, TEST, CROSS_VALIDATED, EXTERNAL = "Training rows", "Test rows", "Cross-validated", "External file"
+CORRECTED = "Optimism-corrected"
+SEEN_BEFORE = "Rows seen before"  # of a file that has some of those that the model was developed on
 
 HoldOut = tuple[str, Any]  # a column, and a rule as in `keep` that names the test rows
 
@@ -75,10 +77,7 @@ class Study:
         if hold_out or test_share:
             # Checked on the whole table first, so that an error counts rows as the file does.
             recipe = recipe.changed(event=_select(table, recipe).outcome.event)
-            if hold_out:
-                training, test = hold_out_rows(table, *hold_out)
-            else:
-                training, test = split(table, test_share, recipe.seed, recipe.cluster)
+            training, test = _parts(table, recipe, test_share, hold_out)
             fitted = _narrowed(recipe, training)
         model = fitted.fit(training, keep_history, progress)
         share = 0.0 if hold_out else test_share
@@ -143,24 +142,6 @@ class Study:
 
         return self.memo(TEST, compute)
 
-    def cross_validated(self, folds: int) -> Evaluation:
-        return self.memo(CROSS_VALIDATED, lambda: cross_validate(self.model, self.training, folds, self.seed), folds)
-
-    @property
-    def usual_resamples(self) -> int:
-        """Fewer on large data, where each takes longer and there is less optimism to measure."""
-        work = (
-            self.model.rows_used
-            * max(1.0, len(self.model.terms) / 12) ** 2
-            * (10 if self.model.method == "firth" else 1)
-        )
-        return 500 if work <= 20_000 else 100 if work <= 200_000 else 20
-
-    def corrected(self, resamples: int, progress: Callable[[float], None] | None = None) -> Bootstrap:
-        return self.memo(
-            "bootstrap", lambda: bootstrap(self.model, self.training, resamples, self.seed, progress), resamples
-        )
-
 
 def _select(table: Table, recipe: Recipe) -> Cohort:
     return select(table, recipe, complete=not recipe.imputations)
@@ -177,6 +158,20 @@ def _recipe_like(model: Model) -> Recipe:
         labels={each.name: each.label for each in (model.outcome, *columns) if each.label},
         units={each.name: each.unit for each in columns if not isinstance(each, Category) and each.unit},
     )
+
+
+def _parts(table: Table, recipe: Recipe, test_share: float, held: HoldOut | None) -> tuple[Table, Table]:
+    if held is None:
+        return split(table, test_share, recipe.seed, recipe.cluster)
+    training, test = hold_out_rows(table, *held)
+    if cluster := recipe.cluster:
+        ours, theirs = (set(as_labels(part[cluster]).counts()) for part in (training, test))
+        if both := len(ours & theirs):
+            raise InputError(
+                f"Holding out by “{held[0]}” would put {plural(both, 'value')} of “{cluster}” among both the training "
+                "and the test rows. Choose test rows that keep each cluster whole."
+            )
+    return training, test
 
 
 def _narrowed(recipe: Recipe, training: Table) -> Recipe:
