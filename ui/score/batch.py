@@ -6,17 +6,16 @@ import pandas as pd
 from logitlab.core import Model
 from logitlab.data import read_cells
 from logitlab.report.blocks import Text
+from logitlab.report.file_match import FileMatch
 from logitlab.ui.state import (
     BATCH,
     Upload,
 )
-from logitlab.ui.visit import cached, project
+from logitlab.ui.visit import cached
 from logitlab.ui.widgets import (
     download_csv,
-    match_columns,
-    matched_columns,
+    matching_panel,
     preview,
-    renamed_table,
     show,
     upload_slot,
 )
@@ -29,12 +28,10 @@ def draw(model: Model) -> None:
             Text(f"It needs these columns: {needed}. It stays in the server's memory, for your session alone.", "note")
         )
         return
-    titles = {each.name: each.title for each in model.predictors}
-    mapping = matched_columns(upload, titles, project().score.columns)
-    match_columns(upload, titles, mapping, "score.columns")
-    if None in mapping.values():
+    match = matching_panel(model, upload.table, "score.matching", upload.reading.units, with_outcome=False)
+    if match.table is None:
         return
-    table, scored = cached(scored_table, upload, model, mapping)
+    table, scored = cached(scored_table, upload, match)
     rest = f" The other {len(table) - scored:,} have their reason in the problem column." * (scored < len(table))
     show(Text(f"Scored {scored:,} of {len(table):,} rows for {model.outcome.statement}.{rest}"))
     options = upload.reading.options
@@ -43,8 +40,8 @@ def draw(model: Model) -> None:
     preview(table[[*table.columns[-5:], *table.columns[:-5]]], "The first rows of the scored file, results first")
 
 
-def scored_table(upload: Upload, model: Model, mapping: dict[str, str | None]) -> tuple[pd.DataFrame, int]:
-    scores = model.predict(renamed_table(upload, mapping))
+def scored_table(upload: Upload, match: FileMatch) -> tuple[pd.DataFrame, int]:
+    scores = match.model.predict(match.table)
     table = read_cells(upload.content, upload.options)
     added = {
         "risk": scores.risk,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from logitlab.core import Model
+from logitlab.core.model import Matching
 from logitlab.ui.state.files import BATCH, about_file
 from logitlab.ui.state.limits import Between
 from logitlab.ui.state.schema import PRIVATE
@@ -20,7 +21,7 @@ class ScoreChoices:
     threshold: Annotated[int, Between(1, 99)] = 20  # percent
     titles: Mapping[str, str] = field(default_factory=dict)  # origin -> the name that it is shared under
     descriptions: Mapping[str, str] = field(default_factory=dict)
-    columns: Mapping[str, str] = field(default_factory=dict, metadata=about_file(BATCH))
+    matching: Matching = field(default_factory=Matching, metadata=about_file(BATCH))
     forms: Mapping[str, Any] = field(default_factory=dict, metadata=PRIVATE)
     linked_patient: str | None = field(default=None, metadata=PRIVATE)
 

@@ -1,7 +1,7 @@
 """What the pages are built from."""
 
 from logitlab.ui.widgets.binding import bind, folded, mirror, open_tab, show_tab, view
-from logitlab.ui.widgets.matching import match_columns, matched_columns, renamed_table
+from logitlab.ui.widgets.matching import matched_file, matching_panel
 from logitlab.ui.widgets.pickers import MOST_PANELS, a_few, column_menu, measurements_first, predictor_pair, titled
 from logitlab.ui.widgets.progress import progress
 from logitlab.ui.widgets.show import download, download_csv, error, let_it_paint, preview, show
@@ -17,15 +17,14 @@ __all__ = [
     "error",
     "folded",
     "let_it_paint",
-    "match_columns",
-    "matched_columns",
+    "matched_file",
+    "matching_panel",
     "measurements_first",
     "mirror",
     "open_tab",
     "predictor_pair",
     "preview",
     "progress",
-    "renamed_table",
     "show",
     "show_tab",
     "take_file",
