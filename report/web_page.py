@@ -13,13 +13,12 @@ from logitlab.core.version import VERSION
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import TABLE_STYLE, Block, Chart, SideBySide, Table, Text
+from logitlab.report.sections import external, figures, groups, internal, performance
 from logitlab.report.sections import model as about_model
 from logitlab.report.sections import participants as cohort
-from logitlab.report.sections import performance
 from logitlab.report.sections.effects import effects
 from logitlab.report.sections.snippet import snippet
 from logitlab.report.sections.verdict import verdict
-from logitlab.report.study import TRAINING
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; overflow-wrap: anywhere; }
@@ -53,17 +52,17 @@ def report(assessment: Assessment) -> str:
 
 
 def contents(assessment: Assessment) -> Iterator[Block]:
-    study, corrected = assessment.study, assessment.corrected()
+    study = assessment.study
     model, everyone = study.model, study.cohort
     yield Text(f"Data: {study.source.title}. {words.provenance(model)} Logit Lab {VERSION}, {date.today()}.", "note")
     if study.source.is_simulated:
         yield Text(study.source.caption, "warning")
-    yield from verdict(model, next(iter(assessment.held_out.items()), None), corrected)
+    yield from verdict(assessment)
     yield from (Text(note, "warning") for note in model.notes)
     yield from (
         Text(each.text, "warning") for each in data_checks(study.table, study.recipe) if each not in model.messages
     )
-    yield performance.figures_table({TRAINING: study.on_training, **assessment.held_out}, corrected)
+    yield from figures.every_data_set(assessment)
 
     yield Text("Participants", "heading")
     yield cohort.flow_table(everyone.flow, study.recipe)
@@ -72,9 +71,8 @@ def contents(assessment: Assessment) -> Iterator[Block]:
             f"{model.rows_used:,} of the rows used are training rows; the rest were held back as test rows.", "note"
         )
     yield from cohort.characteristics(study)
-    if external := assessment.external:
-        yield Text(f"The external file, {external.name}:")
-        yield cohort.flow_table(external.result.flow, study.recipe)
+    yield from external.external_validation(assessment)
+    yield from external.recalibration(assessment)
 
     yield Text("The model", "heading")
     yield from about_model.equation(model)
@@ -87,18 +85,17 @@ def contents(assessment: Assessment) -> Iterator[Block]:
         yield from _performance(assessment)
     except InputError as problem:
         yield Text(str(problem), "warning")
-    if corrected:
-        yield Text("Optimism", "heading")
-        yield from performance.optimism(corrected)
+    yield Text("Optimism", "heading")
+    yield from internal.internal_validation(assessment)
     yield Text("Sample size", "heading")
-    yield from performance.sample_size(model)
+    yield from internal.sample_size(model)
 
     yield Text("To reproduce the fit", "heading")
     settings = asdict(study.recipe.settings) | {
         "max_iter": study.recipe.settings.iterations,
         "tol": study.recipe.settings.tol if study.recipe.settings.tol == 0 else study.recipe.settings.tolerance,
     }
-    settings |= {"test_share": study.test_share, "resamples": assessment.resamples, "folds": assessment.choices.folds}
+    settings |= {"test_share": study.test_share, "resamples": assessment.resamples, "folds": assessment.folds}
     yield Text(
         f"Settings: {', '.join(f'{name} = {value}' for name, value in settings.items())}. The seed is {study.seed}.",
         "note",
@@ -107,18 +104,14 @@ def contents(assessment: Assessment) -> Iterator[Block]:
 
 
 def _performance(assessment: Assessment) -> Iterator[Block]:
-    result, rows = assessment.result(), assessment.rows
+    rows, result = assessment.shown()
     yield Text("Discrimination", "heading")
     yield from performance.discrimination(result, rows)
     yield Text("Calibration", "heading")
     yield from performance.calibration(result, rows)
     yield Text("Decisions", "heading")
-    yield from performance.decisions(result, rows, assessment.choices.threshold / 100)
-    if column := assessment.subgroup:
-        yield Text("Subgroups", "heading")
-        yield from performance.subgroups(
-            assessment.subgroups(column), assessment.study.recipe.labels.get(column) or column, rows
-        )
+    yield from performance.decisions(result, rows, assessment.threshold)
+    yield from groups.subgroups(assessment)
 
 
 def _html(blocks: Iterable[Block]) -> str:

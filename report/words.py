@@ -35,6 +35,11 @@ def percent(share: float | None) -> str:
     return NOT_AVAILABLE if share is None or math.isnan(share) else f"{share:.1%}"
 
 
+def share(part: float) -> str:
+    """As `percent`, but a rare outcome's keeps two digits."""
+    return f"{part:.{min(1 - math.floor(math.log10(100 * part)), 4)}%}" if 0 < part < 0.01 else percent(part)
+
+
 def risk(share: float) -> str:
     """A model is never certain, so a risk is not rounded to 0% or 100%."""
     return "under 0.1%" if share < 0.001 else "over 99.9%" if share > 0.999 else percent(share)

@@ -5,14 +5,19 @@ import numpy as np
 from logitlab.core.ranking import thinned
 from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE, Curve
 from logitlab.core.validation.evaluation import Evaluation
+from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import EVENT_NAMES, banded, chart, share_axis
-from logitlab.report.drawing import BLUE, GREY, ORANGE, Axis, Bars, Line, Panel, Picture, Points, Rule
+from logitlab.report.drawing import BLUE, GREY, ORANGE, Axis, Bars, Line, Mark, Panel, Picture, Points, Rule
+from logitlab.report.privacy import SMALLEST_GROUP
+
+BINS = 50
 
 
 def roc(result: Evaluation) -> Chart:
-    marks = [Line(*thinned(*result.ranking.roc()), "This model"), _diagonal("Guessing")]
-    alt = f"ROC curve with an AUC of {result.auc:.3f}"
+    auc = f"AUC {words.with_interval(result.auc, result.auc_ci)}"
+    marks = [Line(*thinned(*result.ranking.roc()), auc), _diagonal("Guessing")]
+    alt = f"ROC curve: {auc}"
     return chart(marks, share_axis("1 − specificity"), share_axis("Sensitivity"), alt, 400, square=True)
 
 
@@ -28,26 +33,23 @@ def precision_recall(result: Evaluation) -> Chart:
 
 
 def calibration(result: Evaluation) -> Chart:
-    curve, (middles, events, others) = result.calibration_curve, result.risk_histogram
-    observed = banded(curve, "Observed")
-    if len(curve.x) < FEWEST_RISKS_FOR_A_CURVE:
-        observed = [Points(curve.x, curve.y, "Observed", y_interval=(curve.lower, curve.upper))]
-    # Each group is scaled by itself, or a rare event's bars could not be seen.
-    histogram = [
-        Bars(middles, events / events.sum(), f"{EVENT_NAMES[1]} (up)", ORANGE, width=0.018),
-        Bars(middles, -others / others.sum(), f"{EVENT_NAMES[0]} (down)", BLUE, width=0.018),
-    ]
-    top = min(1.0, 1.1 * max(middles[events + others > 0].max(), curve.y.max(), 0.05))
-    extent = (-0.02 * top, 1.02 * top)
-    x = Axis("Predicted risk", extent, percent=True)
-    above = Panel([*observed, _diagonal("Perfect")], x, Axis("Observed share with the event", extent, percent=True))
-    below = Panel(histogram, x, Axis("People", numbered=False, grid=False), share=0.26)
-    alt = f"Calibration: on average the risk is {result.mean_predicted:.1%}, and {result.observed:.1%} have the event"
+    x, y = _risk_axes(top := _top(result))
+    above = Panel([*_observed(result, "Observed"), _diagonal("Perfect")], x, y)
+    below = Panel(_histogram(result, top), x, Axis("People", numbered=False, grid=False), share=0.26)
+    predicted, observed = words.share(result.mean_predicted), words.share(result.observed)
+    alt = f"Calibration: on average the risk is {predicted}, and {observed} have the event"
     return Chart(Picture([above, below], 440, shared="x"), alt)
 
 
+def recalibration(before: Evaluation, after: Evaluation) -> Chart:
+    marks = [*_observed(before, "Before", ORANGE, "dot"), *_observed(after, "After"), _diagonal("Perfect")]
+    alt = "Calibration curves before and after recalibrating"
+    return chart(marks, *_risk_axes(_top(before, after)), alt, 400, square=True)
+
+
 def decision_curve(result: Evaluation, threshold: float) -> Chart:
-    thresholds = np.linspace(0.005, min(0.99, max(0.25, 3 * result.observed, 1.2 * threshold)), 120)
+    top = min(0.995, max(3 * result.observed, 2 * threshold))
+    thresholds = np.linspace(min(top / 120, threshold), top, 120)
     model, everyone = result.decisions.net_benefit(thresholds)
     marks = [
         Line(thresholds, model, "Use the model"),
@@ -65,6 +67,41 @@ def instability(curve: Curve) -> Chart:
     alt = "How far individual risks move when the model is fitted again on resamples"
     x, y = Axis("Risk from this model", percent=True), Axis("Risk from a resample's model", percent=True)
     return chart(marks, x, y, alt)
+
+
+def _observed(result: Evaluation, name: str, color: str = BLUE, dash: str = "solid") -> list[Mark]:
+    curve = result.calibration_curve
+    if len(curve.x) >= FEWEST_RISKS_FOR_A_CURVE:
+        return banded(curve, name, color, dash)
+    is_group = np.array([np.isclose(result.risks, risk, 1e-9, 0).sum() >= SMALLEST_GROUP for risk in curve.x])
+    risks, shares, lower, upper = (each[is_group] for each in curve)
+    return [
+        Points(risks, shares, name, color, "circle" if dash == "solid" else "square-open", y_interval=(lower, upper))
+    ]
+
+
+def _histogram(result: Evaluation, top: float) -> list[Mark]:
+    """Each outcome is scaled by itself, or a rare event's bars could not be seen. The last bin is open above."""
+    middles, bars = (np.arange(BINS) + 0.5) * top / BINS, []
+    for has_event, sign, way, color in ((True, 1, "up", ORANGE), (False, -1, "down", BLUE)):
+        risks = result.risks[result.y == has_event]
+        if len(risks) >= SMALLEST_GROUP:
+            shares = np.histogram(np.minimum(risks, top), BINS, (0, top))[0] / len(risks)
+            bars.append(
+                Bars(middles, sign * shares, f"{EVENT_NAMES[has_event]} ({way})", color, width=0.9 * top / BINS)
+            )
+    return [*bars]
+
+
+def _top(*results: Evaluation) -> float:
+    """Of both axes, so that a rare outcome's curve is not lost in a corner."""
+    highest = max(np.nanmax([each.calibration_curve.x, each.calibration_curve.y]) for each in results)
+    return min(1.0, float(f"{1.2 * highest:.2g}"))
+
+
+def _risk_axes(top: float) -> tuple[Axis, Axis]:
+    extent = (-0.02 * top, 1.02 * top)
+    return Axis("Predicted risk", extent, percent=True), Axis("Observed share with the event", extent, percent=True)
 
 
 def _diagonal(name: str) -> Line:

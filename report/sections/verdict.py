@@ -1,11 +1,15 @@
 """The plain sentences that open an evaluation. They never rest on the training rows' own figures."""
 
-from logitlab.core import Model, minimum_sample_size
-from logitlab.core.validation.evaluation import Evaluation
-from logitlab.core.validation.internal import Bootstrap
+from collections.abc import Iterable, Iterator
+
+from logitlab.core import Message, Model, minimum_sample_size
+from logitlab.core.model import Progress
+from logitlab.core.validation import Bootstrap, Evaluation
+from logitlab.core.wording import listed, plural, quoted
 from logitlab.report import words
+from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Text
-from logitlab.report.study import TEST
+from logitlab.report.study import CORRECTED, CROSS_VALIDATED, TEST
 
 GRADES = (
     (0.9, "very well"),
@@ -14,81 +18,157 @@ GRADES = (
     (0.6, "poorly"),
     (0.0, "hardly better than chance"),
 )
-SOUND_SLOPES = (0.9, 1.1)
-SOUND_SHIFT = 0.2
+# A fault must be both beyond chance and this large. The shift is calibration-in-the-large.
+SOUND_SLOPES, SOUND_SHIFT = (0.9, 1.1), 0.2
+BAD_SLOPES, BAD_SHIFT = (0.6, 1.6), 0.5
+LEAST_BEND = 0.001  # χ² for each row, so that a trifling bend in huge data passes
+WIDEST_INTERVAL = 0.5  # of the slope or the shift, for either to be known
+DOUBTFUL_VALUES = ("missing-code", "extreme-value", "filter-skipped", "filter-values")
 
 
-def verdict(model: Model, held_out: tuple[str, Evaluation] | None, corrected: Bootstrap | None) -> list[Text]:
-    if held_out:
-        rows, result = held_out
-        sentences = [
-            _separation(result.auc, f"{words.with_interval(result.auc, result.auc_ci)} in the {rows.lower()}"),
-            _calibration(result, rows.lower()),
-        ]
-    elif corrected:
-        sentences = [
-            _separation(corrected.auc, f"{corrected.auc:.3f} (optimism-corrected)"),
-            _overfitting(corrected.calibration_slope),
-        ]
-    else:
-        sentences = [
-            "There are no test rows and the model cannot be bootstrapped, so there is no fair measure of it yet."
-        ]
-    return [Text(sentence) for sentence in (*sentences, _enough_data(model))]
+def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Text]:
+    study, model, external = assessment.study, assessment.study.model, assessment.external
+    if not model.converged:
+        return [Text("This fit has not converged, so there is no verdict on it.")]
+    sentences = ["Its performance in new people cannot be estimated from these rows."]
+    if headline := assessment.headline(progress):
+        rows, figures = headline
+        sentences = [_discrimination(model, figures, source_of(assessment, rows))]
+        if isinstance(figures, Bootstrap) or rows == CROSS_VALIDATED:
+            sentences.append(_overfitting(figures))
+        else:
+            own = external.messages if external and rows == external.rows else figures.messages
+            doubts = _doubts([*model.messages, *assessment.checks], own)
+            sentences += [_calibration(figures, doubts, rows == TEST and not study.hold_out), _rows_lost(figures)]
+    if study.on_test and study.on_test.one_class:
+        sentences.append("The test rows all have the same outcome, so they cannot judge the model.")
+    if external and not external.is_external:
+        sentences.append(f"{external.name}: {external.messages[0].text}")
+    if study.is_development:
+        sentences.append(_enough_data(model))
+    return [Text(sentence) for sentence in sentences if sentence]
 
 
-def _separation(auc: float, figure: str) -> str:
-    if auc < 0.45:
-        return f"The model ranks people the wrong way round: AUC {figure}."
+def source_of(assessment: Assessment, rows: str) -> str:
+    """Where a figure comes from, as the end of a sentence."""
+    if rows == CORRECTED:
+        return f"corrected for optimism by {assessment.resamples:,} bootstrap resamples"
+    if rows == CROSS_VALIDATED:
+        return f"by {assessment.folds}-fold cross-validation"
+    size = plural(assessment.held_out[rows].rows, "test row" if rows == TEST else "external row")
+    if rows == TEST:
+        return f"in {size}" + (f", held out by “{held[0]}”" if (held := assessment.study.hold_out) else "")
+    return f"in {size}" + (f" from {assessment.external.name}" if assessment.external else "")
+
+
+def _discrimination(model: Model, figures: Evaluation | Bootstrap, source: str) -> str:
+    auc, (lower, upper) = figures.auc, figures.auc_ci or (figures.auc, figures.auc)
+    figure = f"AUC {words.with_interval(auc, figures.auc_ci)} {source}"
+    if upper < 0.5:
+        return f"The model ranks people the wrong way round: {figure}."
+    if lower <= 0.5:
+        return f"The model cannot be told from guessing: {figure}."
     grade = next(grade for least, grade in GRADES if auc >= least)
-    return f"The model separates people with and without the event {grade}: AUC {figure}."
+    return f"The model separates people with and without {model.outcome.phrase} {grade}: {figure}."
 
 
-def _calibration(result: Evaluation, rows: str) -> str:
+def _calibration(result: Evaluation, doubts: list[str], is_random_split: bool) -> str:
     slope, shift = result.calibration_slope, result.calibration_in_the_large
-    if slope is None:
-        return (
-            f"Its calibration slope cannot be measured in the {rows}: the risks are all equal, or separate "
-            "them perfectly."
-        )
-    slopes, shifts = (
-        result.calibration_slope_ci or (slope, slope),
-        result.calibration_in_the_large_ci or (shift, shift),
-    )
-    faults = []
-    # Test rows are drawn at random from the same people, so in them an error in the average is only chance.
-    if rows != TEST.lower() and not shifts[0] <= 0 <= shifts[1] and abs(shift) > SOUND_SHIFT:
-        faults.append("too low on average" if shift > 0 else "too high on average")
-    if not slopes[0] <= 1 <= slopes[1] and not SOUND_SLOPES[0] <= slope <= SOUND_SLOPES[1]:
-        faults.append("too extreme" if slope < 1 else "too close to the average")
+    slopes, shifts = result.calibration_slope_ci, result.calibration_in_the_large_ci
     figures = (
-        f"{result.mean_predicted:.1%} predicted against {result.observed:.1%} observed, calibration slope "
-        f"{words.with_interval(slope, result.calibration_slope_ci, 2)} in the {rows}"
+        f"{words.share(result.mean_predicted)} predicted against {words.share(result.observed)} observed, calibration "
+        + ("slope cannot be estimated" if slope is None else f"slope {words.with_interval(slope, slopes, 2)}")
     )
+    faults, is_bad = [], False
+    is_level_off = abs(shift) > SOUND_SHIFT
+    # Rows drawn at random from the same people can be off on average by chance alone.
+    if is_level_off and shifts and not _holds(shifts, 0) and not is_random_split:
+        faults.append("too low on average" if shift > 0 else "too high on average")
+        is_bad = abs(shift) > BAD_SHIFT
+    is_slope_off = slope is None or not _holds(SOUND_SLOPES, slope)
+    if is_slope_off and slope is not None and slopes and not _holds(slopes, 1):
+        faults.append("too extreme" if slope < 1 else "too close to the average")
+        is_bad |= not _holds(BAD_SLOPES, slope)
+    if (chance_of_bend := _chance_of_bend(result)) < 0.01:
+        faults.append("off in part of their range, where the calibration curve bends")
     if faults:
-        return f"Its risks should not be taken at face value: they are {' and '.join(faults)}, with {figures}."
-    if slopes[1] - slopes[0] > 0.5:
-        return f"Its risks show no clear fault, but these rows are too few to be sure: {figures}."
-    return f"Its risks can be taken at face value: {figures}."
+        judgement = "It is badly calibrated" if is_bad else "Its risks should not be taken as they are"
+        return f"{judgement}: {'its risks' if is_bad else 'they'} are {listed(faults)} ({figures})."
+    if doubts:
+        return f"These rows show no clear fault in its risks ({figures}), but {listed(doubts)}."
+    is_precise = all(each and each[1] - each[0] <= WIDEST_INTERVAL for each in (slopes, shifts))
+    if is_level_off or is_slope_off or chance_of_bend < 0.05 or not is_precise:
+        return f"These rows are too few to say whether its risks are right: {figures}."
+    return f"In people like these its risks can be taken at face value: {figures}."
 
 
-def _overfitting(slope: float | None) -> str:
-    if slope is None:
-        return "Its calibration slope cannot be measured: the risks are all equal, or separate the rows perfectly."
-    figure = f"calibration slope {words.number(slope, 2)} (optimism-corrected)"
-    if SOUND_SLOPES[0] <= slope <= SOUND_SLOPES[1]:
-        return f"In people like these its risks can be taken at face value: {figure}."
+def _chance_of_bend(result: Evaluation) -> float:
+    """A p-value. Where the risks are too few for a curve, each is set against its own interval."""
+    if bend := result.calibration_bend:
+        return bend.p if bend.chi2 > LEAST_BEND * result.rows else 1.0
+    curve = result.calibration_curve
+    return 1.0 if ((curve.lower <= curve.x) & (curve.x <= curve.upper)).all() else 0.02
+
+
+def _doubts(of_model: Iterable[Message], of_rows: Iterable[Message]) -> list[str]:
+    """Whatever would contradict a clean bill, as clauses."""
+    ours, theirs = ([each for each in messages if each.is_warning] for messages in (of_model, of_rows))
+
+    def clauses() -> Iterator[str]:
+        if bent := [each.arguments["column"] for each in ours if each.code == "not-linear"]:
+            yield f"the model takes {quoted(bent)} for a straight line, so some people's risks will be wrong"
+        if any(each.code == "rows-lost" for each in (*ours, *theirs)):
+            yield "so many rows were left out that those kept may not stand for the rest"
+        if odd := dict.fromkeys(each.arguments["column"] for each in (*ours, *theirs) if each.code in DOUBTFUL_VALUES):
+            yield f"the values of {quoted(odd)} are in doubt"
+
+    return list(clauses())
+
+
+def _rows_lost(result: Evaluation) -> str:
+    flow = result.flow
+    if not (lost := flow.eligible - flow.used):
+        return ""
     return (
-        "Its risks should not be taken at face value: they are "
-        f"{'too extreme' if slope < 1 else 'too close to the average'}, with {figure}."
+        f"That leaves out {lost:,} of {flow.eligible:,} rows ({words.share(lost / flow.eligible)}) for a missing or "
+        "unusable value."
     )
+
+
+def _overfitting(figures: Evaluation | Bootstrap) -> str:
+    """An internal slope is near 1 for any model with enough rows, however wrong its form."""
+    slope = figures.calibration_slope
+    if slope is None:
+        return "How far it overfits cannot be estimated: its calibration slope has no finite value."
+    interval = figures.calibration_slope_ci if isinstance(figures, Evaluation) else None
+    figure = f"calibration slope {words.with_interval(slope, interval, 2)}"
+    if slope < SOUND_SLOPES[0]:
+        extent = "may overfit" if interval and _holds(interval, 1) else "overfits"
+        return f"It {extent}, so expect its risks to be too extreme in new people: {figure}."
+    if interval and interval[0] < BAD_SLOPES[0]:
+        return f"These rows are too few to say how far it overfits: {figure}."
+    return f"It shows little overfitting: {figure}. Whether its risks are right takes new rows to tell."
 
 
 def _enough_data(model: Model) -> str:
-    needed = minimum_sample_size(model)
+    needed, rows = minimum_sample_size(model), plural(model.rows_used, "training row")
+    loss = next((each for each in model.messages if each.code == "rows-lost"), None)
+    if loss:
+        lost, of = loss.arguments["rows"], loss.arguments["of"]
+        rows += f", after {lost:,} of {of:,} ({lost / of:.0%}) were left out for a missing value"
     if needed is None:
-        return "The predictors explain no more than chance would in the training rows."
-    judgement = "enough" if model.rows_used >= needed.n_minimum else "too little"
-    return (
-        f"There was {judgement} data: {model.rows_used:,} training rows, where Riley's minimum is {needed.n_minimum:,}."
-    )
+        return f"The predictors explain no more than chance would in its {rows}."
+    minimum = f"Riley's minimum is {needed.n_minimum:,}"
+    if model.candidates:
+        minimum += f" for {plural(needed.parameters, 'candidate term')}"
+    if model.rows_used < needed.n_minimum:
+        return f"There was too little data: {rows}. {minimum}."
+    if loss and loss.is_warning:
+        return f"It rests on {rows}. {minimum}, but no number of rows makes up for such a loss."
+    if model.procedure and model.procedure.cluster:
+        return f"It rests on {rows}. {minimum}, but that counts separate people, and these rows are clustered."
+    return f"There was enough data: {rows}. {minimum}."
+
+
+def _holds(interval: tuple[float, float], value: float) -> bool:
+    return interval[0] <= value <= interval[1]

@@ -1,78 +1,99 @@
-"""The Evaluate page's controls."""
+"""The tabs that show one set of rows."""
 
 import streamlit as st
 
-from logitlab.core.validation.evaluation import Evaluation
-from logitlab.core.validation.internal import Bootstrap
-from logitlab.report.assessment import Assessment, Choices, External
+from logitlab.core import InputError
+from logitlab.core.validation import Evaluation
+from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Text
-from logitlab.report.sections import performance
-from logitlab.report.study import CROSS_VALIDATED, TRAINING, Study
+from logitlab.report.sections import groups, performance
+from logitlab.report.sections.performance import threshold_text
 from logitlab.ui import shell
-from logitlab.ui.evaluate import external
-from logitlab.ui.visit import project
-from logitlab.ui.widgets import bind, progress, show, titled
+from logitlab.ui.evaluate.results import refitting, share, slot_of
+from logitlab.ui.state import LEAST_PERCENT, MOST_PERCENT
+from logitlab.ui.visit import cached, choose, project
+from logitlab.ui.widgets import bind, error, folded, show, titled
+
+SMALL_THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.5, 2.5)  # percent
+RARE = 0.05
 
 
-def assess(study: Study) -> Assessment:
-    chosen, second_file = project().evaluate, external.current(study)
-    choices = Choices(chosen.rows, chosen.threshold, chosen.resamples, chosen.folds, chosen.subgroup)
-    return Assessment(study, choices, second_file if isinstance(second_file, External) else None)
+def discrimination(assessment: Assessment) -> None:
+    rows, result = _choose_rows(assessment)
+    show(*cached(performance.discrimination, result, rows))
 
 
-def choose_rows(assessment: Assessment) -> None:
-    meaning = "Training rows flatter a model. Cross-validation scores each of them with a fit that left it out."
-    bind(
-        st.segmented_control,
-        "Judge the model on",
-        "evaluate.rows",
-        assessment.rows,
-        options=assessment.row_sets,
-        required=True,
-        wrap=True,
-        help=meaning,
-    )
+def calibration(assessment: Assessment) -> None:
+    rows, result = _choose_rows(assessment)
+    show(*cached(performance.calibration, result, rows))
+    case_control(slot_of(assessment, rows))
 
 
-def corrected(assessment: Assessment) -> Bootstrap | None:
-    with progress() as reporter:
-        return assessment.corrected(lambda share: reporter.update(share, f"Fitting {assessment.resamples:,} resamples"))
-
-
-@shell.fragment
-def decisions(result: Evaluation, rows: str) -> None:
-    """A fragment, so that moving the threshold runs nothing else."""
-    meaning = "The risk at which you would act. At 20%, one event found is worth four false alarms."
-    threshold = bind(
-        st.slider, "Risk threshold", "evaluate.threshold", min_value=1, max_value=99, format="%d%%", help=meaning
-    )
-    show(*performance.decisions(result, rows, threshold / 100))
-
-
-def optimism(assessment: Assessment) -> None:
-    study, choices = assessment.study, assessment.choices
-    if not study.model.converged:
-        show(Text("Only a converged model can be bootstrapped or cross-validated."))
-        return
-    left, right = st.columns(2, gap="medium")
-    with left:
-        counts = [20, 50, 100, 200, 500, 1000, 2000]
-        bind(st.select_slider, "Bootstrap resamples", "evaluate.resamples", study.usual_resamples, options=counts)
-    with right:
-        bind(st.slider, "Cross-validation folds", "evaluate.folds", min_value=2, max_value=20)
-    result = corrected(assessment)
-    show(*performance.optimism(result) if result else [Text("No resample could be fitted: there are too few events.")])
-    results = {TRAINING: study.on_training}
-    if CROSS_VALIDATED in assessment.row_sets:
-        results[CROSS_VALIDATED] = study.cross_validated(choices.folds)
-    show(performance.figures_table(results | assessment.held_out, result))
+def decisions(assessment: Assessment) -> None:
+    rows, result = _choose_rows(assessment)
+    _at_threshold(result, rows, assessment.usual_threshold)
+    case_control(slot_of(assessment, rows))
 
 
 def subgroups(assessment: Assessment) -> None:
-    if (column := assessment.subgroup) is None:
-        show(Text("These data have no category column to make subgroups from."))
+    _choose_rows(assessment)
+    recipe = assessment.study.recipe
+    if not assessment.subgroup_columns:
+        show(Text("These rows have no category column to make subgroups from."))
         return
-    labels = assessment.study.recipe.labels
-    titles = {name: labels.get(name) or name for name in assessment.subgroup_columns}
-    bind(st.selectbox, "By", "evaluate.subgroup", column, width=320, **titled("subgroup", titles))
-    show(*performance.subgroups(assessment.subgroups(column), labels.get(column) or column, assessment.rows))
+    menu = titled("subgroup", {name: recipe.title_of(name) for name in assessment.subgroup_columns})
+    hint = "The column that you choose goes into the report too."
+    bind(
+        st.selectbox, "By", "evaluate.subgroup", index=None, placeholder="Choose a column", help=hint, width=320, **menu
+    )
+    try:
+        show(*groups.subgroups(assessment))
+    except InputError as problem:
+        error(problem)
+
+
+def case_control(slot: str) -> None:
+    path = f"evaluate.{slot}_prevalence"
+    with folded("A case-control sample?", f"case control {slot}") as is_open:
+        if is_open:
+            st.caption(
+                f"If the {slot} file's rows were chosen by their outcome, its share of events is not the population's. "
+                "Give the real one, and risks, predictive values and net benefit follow it."
+            )
+            limits = {"min_value": LEAST_PERCENT, "max_value": MOST_PERCENT}
+            bind(st.number_input, "Real prevalence (%)", path, value=None, step=1.0, format="%g", width=220, **limits)
+
+
+def _choose_rows(assessment: Assessment) -> tuple[str, Evaluation]:
+    if len(assessment.row_sets) > 1:
+        bind(
+            st.segmented_control,
+            "Judge the model on",
+            "evaluate.rows",
+            assessment.rows,
+            options=assessment.row_sets,
+            required=True,
+            wrap=True,
+            label_visibility="collapsed",
+        )
+    with refitting() as progress:
+        rows, result = assessment.shown(progress)
+    if rows != assessment.rows:
+        show(Text("There are too few events to cross-validate, so these are the training rows.", "warning"))
+    return rows, result
+
+
+@shell.fragment
+def _at_threshold(result: Evaluation, rows: str, usual: float) -> None:
+    """A fragment, so that moving the threshold runs nothing else."""
+    current = project().evaluate.threshold or round(100 * usual, 6)
+    offered = {*range(1, 100), *(SMALL_THRESHOLDS if result.observed < RARE else ()), current}
+    options = {threshold_text(each / 100): float(each) for each in sorted(offered)}
+    options[threshold_text(current / 100)] = current
+    youden = min(max(round(100 * result.decisions.youden_threshold, 10), LEAST_PERCENT), MOST_PERCENT)
+    meaning = "The risk at which you would act. At 20%, one event found is worth four false alarms."
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        bind(st.select_slider, "Risk threshold", "evaluate.threshold", current, options=options, help=meaning)
+        label = f"Use Youden's, {threshold_text(youden / 100)}"
+        st.button(label, "youden", on_click=choose, args=("evaluate.threshold", youden), disabled=youden == current)
+    show(*performance.decisions(result, rows, share(current) or usual))

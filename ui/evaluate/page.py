@@ -2,68 +2,76 @@
 
 import streamlit as st
 
+from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Text
-from logitlab.report.sections import model as about_model
-from logitlab.report.sections import performance
-from logitlab.report.sections.effects import effects
+from logitlab.report.sections.figures import every_data_set
 from logitlab.report.sections.verdict import verdict
 from logitlab.ui import shell
-from logitlab.ui.evaluate import external, judging
-from logitlab.ui.visit import cached
-from logitlab.ui.widgets import (
-    open_tab,
-    show,
-    view,
-)
+from logitlab.ui.evaluate import effects, external, internal, judging
+from logitlab.ui.evaluate.results import Subject, assessment_of, refitting, subject_of
+from logitlab.ui.state import FIRST, OWN, SECOND
+from logitlab.ui.visit import project
+from logitlab.ui.widgets import bind, let_it_paint, open_tab, show
 
-TABS = [
-    "Discrimination",
-    "Calibration",
-    "Decisions",
-    "Effects",
-    "Optimism",
-    "Sample size",
-    "Subgroups",
-    "External validation",
-]
+FILE_TAB = "External validation"
 
 
 def draw() -> None:
-    shell.heading("Evaluate")
+    others = project().compare.models
+    name = project().evaluate.model if project().evaluate.model in others else OWN
+    shell.heading("Evaluate", with_status=name == OWN)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if others:
+            options = {"The model you trained": OWN} | {f"“{each}”": each for each in others}
+            bind(st.selectbox, "Model", "evaluate.model", OWN, options=options, width=380)
+        subject = subject_of(name)
+        if not subject.study.is_development and project().file(SECOND):
+            files = {"The first file": FIRST, "The second file": SECOND}
+            bind(st.segmented_control, "On", "evaluate.file", subject.slot, options=files, required=True)
+    assessment = assessment_of(subject)
+    if not assessment.row_sets:
+        external.draw(subject, assessment)
+        return
+    _verdict(subject, assessment)
+    _tabs(subject, assessment)
 
-    study = shell.study()
-    assessment = judging.assess(study)
 
+def _verdict(subject: Subject, assessment: Assessment) -> None:
     with st.container(border=True, gap="xsmall"):
-        held_out = next(iter(assessment.held_out.items()), None)
-        show(*verdict(study.model, held_out, None if held_out else judging.corrected(assessment)))
-        one_class = f" Test rows: {study.on_test.one_class}" if study.on_test and study.on_test.one_class else ""
-        named = f" The external file is {assessment.external.name}." if assessment.external else ""
-        show(Text(f"The event is {study.model.outcome.statement}.{named}{one_class}", "note"))
-    shell.flag(study)
+        with refitting() as progress:
+            sentences = verdict(assessment, progress)
+        show(*sentences)
+        if project().file(SECOND) and not assessment.external:
+            show(Text(f"The second file is not in use yet. The {FILE_TAB} tab says why.", "warning"))
+        if assessment.choices.prevalence:
+            show(Text(assessment.model.messages[-1].text, "note"))
+    if subject.name == OWN:
+        shell.flag(subject.study)
+    else:
+        with st.container():
+            shell.notes(subject.study.model)
+    let_it_paint()
 
-    judging.choose_rows(assessment)
 
-    with open_tab("evaluate_tab", TABS) as tab:
-        if tab == "Discrimination":
-            show(*cached(performance.discrimination, assessment.result(), assessment.rows))
-        elif tab == "Calibration":
-            show(*cached(performance.calibration, assessment.result(), assessment.rows))
-        elif tab == "Decisions":
-            judging.decisions(assessment.result(), assessment.rows)
-        elif tab == "Effects":
-            show(*effects(study), *about_model.curves(study))
-            if study.model.has_tests and view(
-                st.toggle, "Coefficients, with profile-likelihood intervals", "profile", False
-            ):
-                show(*about_model.profile_table(study))
-            if view(st.toggle, "The full equation", "equation", False):
-                show(*about_model.equation(study.model))
-        elif tab == "Optimism":
-            judging.optimism(assessment)
-        elif tab == "Sample size":
-            show(*performance.sample_size(study.model))
-        elif tab == "Subgroups":
-            judging.subgroups(assessment)
+def _tabs(subject: Subject, assessment: Assessment) -> None:
+    is_own = subject.study.is_development
+    tabs = {
+        "Discrimination": judging.discrimination,
+        "Calibration": judging.calibration,
+        "Decisions": judging.decisions,
+        "All figures": _all_figures,
+        "Subgroups": judging.subgroups,
+        "Effects": effects.draw,
+        **({"Optimism": internal.optimism, "Diagnostics": internal.diagnostics} if is_own else {}),
+    }
+    with open_tab("evaluate_tab", [*tabs, FILE_TAB]) as tab:
+        if tab == FILE_TAB:
+            external.draw(subject, assessment)
         else:
-            external.draw(study)
+            tabs[tab](assessment)
+
+
+def _all_figures(assessment: Assessment) -> None:
+    with refitting() as progress:
+        blocks = every_data_set(assessment, progress)
+    show(*blocks)

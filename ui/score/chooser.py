@@ -6,7 +6,7 @@ from logitlab.core import Model
 from logitlab.report import words
 from logitlab.report.blocks import Text
 from logitlab.ui import shell
-from logitlab.ui.evaluate import recalibrated
+from logitlab.ui.evaluate import recalibrated_model, recalibrations
 from logitlab.ui.score.shared_models import BUNDLED, CURRENT, FILE, RECALIBRATED, bundled, from_link
 from logitlab.ui.state import (
     LINKED,
@@ -38,7 +38,7 @@ def pick() -> Model | None:
         for origin, model in shipped.items()
     }
     chosen = project().score
-    held = {RECALIBRATED: project().evaluate.recalibration, LINKED: chosen.link}
+    held = {RECALIBRATED: recalibrations().get(RECALIBRATED), LINKED: chosen.link}
     options = [CURRENT, *(origin for origin, each in held.items() if each is not None), *shipped, FILE]
     origin = bind(
         st.selectbox, "Model", "score.origin", CURRENT, options=options, format_func=(ORIGINS | titles).get, width=460
@@ -54,7 +54,7 @@ def pick() -> Model | None:
         elif origin == LINKED:
             model = cached(from_link, chosen.link)
         elif origin == RECALIBRATED:
-            model = recalibrated(shell.study()) or "Recalibration needs the second file, on the Evaluate page."
+            model = recalibrated_model()
         if isinstance(model, str):
             error(model)
         elif model:

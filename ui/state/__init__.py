@@ -5,7 +5,7 @@ from logitlab.ui.state.checking import cohort_of, open_checks, stray_texts
 from logitlab.ui.state.compare_choices import CompareChoices
 from logitlab.ui.state.data_choices import DataChoices
 from logitlab.ui.state.datasets import Dataset
-from logitlab.ui.state.evaluate_choices import EvaluateChoices
+from logitlab.ui.state.evaluate_choices import LEAST_PERCENT, MOST_PERCENT, OWN, EvaluateChoices
 from logitlab.ui.state.files import BATCH, FIRST, SECOND, FileNeeded, Refused, Upload
 from logitlab.ui.state.learn_choices import LearnChoices
 from logitlab.ui.state.limits import OneOf
@@ -34,9 +34,12 @@ __all__ = [
     "BATCH",
     "CAPTIONS",
     "FIRST",
+    "LEAST_PERCENT",
     "LINKED",
+    "MOST_PERCENT",
     "NAMES",
     "NHANES",
+    "OWN",
     "PRESETS",
     "REALISTIC",
     "SECOND",

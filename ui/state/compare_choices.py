@@ -1,8 +1,11 @@
 """The Compare page's choices."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from logitlab.core import Model
 
 
 @dataclass(frozen=True)
 class CompareChoices:
-    pass
+    models: Mapping[str, Model] = field(default_factory=dict)  # besides the one being trained, by name

@@ -4,17 +4,34 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from logitlab.core.model import Matching
+from logitlab.report.external import Refit
 from logitlab.ui.state.files import SECOND, about_file
 from logitlab.ui.state.limits import Between
+
+OWN = ""  # in place of a name from the Compare page: the model that the visitor trains
+LEAST_PERCENT, MOST_PERCENT = 0.001, 99.9
+Percent = Annotated[float, Between(LEAST_PERCENT, MOST_PERCENT)]
 
 
 @dataclass(frozen=True)
 class EvaluateChoices:
-    rows: str | None = None
-    threshold: Annotated[int, Between(1, 99)] = 20  # percent
+    model: str = OWN
+    file: Literal["first", "second"] = field(default="second", metadata=about_file(SECOND))  # for another model
+    rows: str | None = field(default=None, metadata=about_file(SECOND))
+    threshold: Percent | None = None
     resamples: Annotated[int, Between(20, 2000)] | None = None
-    folds: Annotated[int, Between(2, 20)] = 10
+    folds: Annotated[int, Between(2, 20)] | None = None
     subgroup: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict, metadata=about_file(SECOND))
-    event: tuple[str, ...] = field(default=(), metadata=about_file(SECOND))
-    recalibration: Literal["intercept", "slope"] | None = field(default=None, metadata=about_file(SECOND))
+    sites: str | None = None
+    # By predictor: the change that its odds ratio is for, and its values at which a partner's is given.
+    increments: Mapping[str, Annotated[float, Between(1e-12, 1e12)]] = field(default_factory=dict)
+    at: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    # The real prevalence, where that file is a case-control sample.
+    first_prevalence: Percent | None = None
+    second_prevalence: Percent | None = field(default=None, metadata=about_file(SECOND))
+    # These are by the model's name.
+    first_matchings: Mapping[str, Matching] = field(default_factory=dict)
+    second_matchings: Mapping[str, Matching] = field(default_factory=dict, metadata=about_file(SECOND))
+    first_recalibrations: Mapping[str, Refit] = field(default_factory=dict)
+    second_recalibrations: Mapping[str, Refit] = field(default_factory=dict, metadata=about_file(SECOND))

@@ -1,0 +1,60 @@
+"""How far a fit leans on predictors that resemble each other, and on single rows."""
+
+from collections.abc import Callable
+
+from logitlab.core import Model
+from logitlab.core.model import influential_rows, variance_inflation
+from logitlab.report import words
+from logitlab.report.blocks import Block, Table, Text
+from logitlab.report.study import Study
+
+HIGH_INFLATION = 5
+
+
+def inflation(model: Model) -> list[Block]:
+    if not model.has_tests or len(model.design.columns) < 2:
+        return []
+    found = variance_inflation(model)
+    titles, worst = [model.design.title(str(label)) for label in found["term"]], int(found["per_column"].argmax())
+    most = f"the greatest variance inflation is {found['per_column'][worst]:,.1f}, for {titles[worst]}"
+    if found["per_column"][worst] < HIGH_INFLATION:
+        text = f"The predictors' effects can be told apart: {most}."
+    elif model.design.interactions:
+        text = f"Some terms overlap: {most}. A product is bound to resemble its own parts, which does no harm."
+    else:
+        text = f"Some predictors say much the same, so their separate effects are unstable: {most}."
+    rows = [
+        [title, f"{columns}", words.number(whole, 2), words.number(each, 2)]
+        for title, columns, whole, each in zip(
+            titles, found["columns"], found["inflation"], found["per_column"], strict=True
+        )
+    ]
+    note = f"Fox and Monette's, for each term whole. For each column, 1 is none and over {HIGH_INFLATION} is high."
+    header = ["Term", "Columns", "Inflation", "For each column"]
+    return [Text(text), Table(header, rows, "Variance inflation of each term", "variance-inflation", note)]
+
+
+def influence(study: Study, name_of: Callable[[int], str]) -> list[Block]:
+    """For a page alone, since each line is a patient. `name_of` names a row of the training table."""
+    model = study.model
+    if not (model.has_tests and model.converged and study.is_development and len(model.kept) > 1):
+        return []
+    found = study.memo("influence", lambda: influential_rows(model, study.training))
+    titles = dict(zip(model.terms, model.design.titles, strict=True))
+    rows = [
+        [
+            name_of(int(each["row"])),
+            "Yes" if each["event"] else "No",
+            words.risk(each["risk"]),
+            words.significant(each["distance"], 2),
+            titles[each["term"]],
+            words.number(each["shift"], 2),
+        ]
+        for each in (dict(zip(found, cells, strict=True)) for cells in zip(*found.values(), strict=True))
+    ]
+    most = float(abs(found["shift"]).max())
+    lead = "Check the rows below: one of them" if most >= 1 else "No single row sways the fit: the most influential"
+    text = f"{lead} moves a coefficient by {most:.2f} standard errors."
+    header = ["Row", "Event", "Risk", "Cook's distance", "Moves most", "By (standard errors)"]
+    note = "A surprising row is one to check, not one to delete. These rows are in no report."
+    return [Text(text), Table(header, rows, note=note)]

@@ -1,0 +1,62 @@
+"""The second file: which of its rows were used, how the model did on them, and its recalibration."""
+
+from logitlab.core.table import Description, anonymous
+from logitlab.core.wording import plural
+from logitlab.report import words
+from logitlab.report.assessment import Assessment
+from logitlab.report.blocks import Block, SideBySide, Text
+from logitlab.report.charts import performance as charts
+from logitlab.report.external import External
+from logitlab.report.sections.figures import CALIBRATION_FIGURES, figures_table
+from logitlab.report.sections.participants import flow_table
+
+# Of events, and of rows without, for calibration to be known (Collins and others, Stat Med 2016;35:214).
+FEWEST_EVENTS = 100
+
+
+def external_validation(assessment: Assessment) -> list[Block]:
+    """For an export: its findings name no person's value."""
+    if (external := assessment.external) is None:
+        return []
+    findings = [Text(anonymous(each).text, each.severity) for each in external.messages]
+    return [Text(rows_used(external)), *findings, *file_tables(external, assessment.study.recipe)]
+
+
+def rows_used(external: External) -> str:
+    result, flow = external.result, external.result.flow
+    text = (
+        f"The model was tested, unchanged, on {flow.used:,} of the {plural(flow.in_file, 'row')} of {external.name}, "
+        f"with {plural(flow.events, 'event')}."
+    )
+    if min(result.events, result.rows - result.events) < FEWEST_EVENTS:
+        text += f" With fewer than {FEWEST_EVENTS} of each outcome, its figures are rough."
+    return text
+
+
+def file_tables(external: External, description: Description) -> list[Block]:
+    figures = figures_table({external.rows: external.result})
+    flow = flow_table(external.result.flow, description)
+    return [
+        SideBySide(
+            [figures.captioned(f"Performance in {external.name}", "external-performance")],
+            [flow.captioned(f"Rows of {external.name} that were used and left out", "external-flow")],
+        )
+    ]
+
+
+def recalibration(assessment: Assessment) -> list[Block]:
+    if (done := assessment.recalibration) is None:
+        return []
+    equation = next(each for each in reversed(done.model.messages) if each.code == "recalibrated")
+    text = (
+        f"{equation.text} The average risk goes from {words.share(done.before.mean_predicted)} to "
+        f"{words.share(done.after.mean_predicted)}, where {words.share(done.after.observed)} have the event."
+    )
+    note = "The new model was fitted to these rows, so they flatter it. It needs further rows to validate it."
+    table = figures_table({"Before": done.before, "After": done.after}, CALIBRATION_FIGURES)._replace(note=note)
+    chart = charts.recalibration(done.before, done.after)
+    caption = "Calibration before and after recalibrating"
+    return [
+        Text(text),
+        SideBySide([chart.captioned(caption, "recalibration")], [table.captioned(caption, "recalibration")]),
+    ]

@@ -1,0 +1,64 @@
+"""The performance of every data set in one table, each figure with its interval."""
+
+from collections.abc import Mapping, Sequence
+
+from logitlab.core.model import Progress
+from logitlab.core.validation import Bootstrap, Evaluation
+from logitlab.report import words
+from logitlab.report.assessment import Assessment
+from logitlab.report.blocks import Block, Table
+from logitlab.report.study import CORRECTED, CROSS_VALIDATED, TRAINING
+
+SIZE, CANNOT = "Rows (events)", "cannot be estimated"
+# Each figure's name in an Evaluation, and its decimals.
+FIGURES = {
+    "AUC": ("auc", 3),
+    "Calibration slope": ("calibration_slope", 2),
+    "Calibration-in-the-large": ("calibration_in_the_large", 2),
+    "Observed over expected": ("observed_over_expected", 2),
+    "Brier score": ("brier", 3),
+    "Log loss": ("log_loss", 3),
+    "Nagelkerke's R²": ("r2_nagelkerke", 3),
+}
+CALIBRATION_FIGURES = list(FIGURES)[1:5]
+CORRECTED_FIGURES = ["AUC", "Calibration slope", "Brier score", "Nagelkerke's R²"]
+
+
+def every_data_set(assessment: Assessment, progress: Progress | None = None) -> list[Block]:
+    study, external, validation = assessment.study, assessment.external, assessment.validation(progress)
+    results: dict[str, Evaluation | Bootstrap] = {TRAINING: assessment.on_training} if study.is_development else {}
+    if validation:
+        results[validation.rows] = validation.figures
+    if folded := assessment.cross_validation(progress):
+        results[CROSS_VALIDATED] = folded
+    results |= dict(reversed(assessment.held_out.items())) | ({external.rows: external.result} if external else {})
+    prevalence = assessment.choices.prevalence
+    notes = [
+        "In brackets, 95% confidence intervals." * study.model.converged,
+        "Training rows flatter a model." * (TRAINING in results),
+        "A corrected figure's interval is that of the training rows, moved by the optimism." * (CORRECTED in results),
+        "Cross-validation imputes missing values; the other columns are of complete rows."
+        * bool(study.recipe.imputations and folded),
+        "The first file's rows are weighted to the real prevalence, except in the bootstrap." * bool(prevalence),
+    ]
+    table = figures_table(results)._replace(note=" ".join(filter(None, notes)))
+    return [table.captioned("Performance in each data set", "performance")]
+
+
+def figures_table(results: Mapping[str, Evaluation | Bootstrap], names: Sequence[str] = tuple(FIGURES)) -> Table:
+    rows = [[SIZE, *map(size_of, results.values())]]
+    rows += [[name, *(figure_of(each, name) for each in results.values())] for name in names]
+    return Table(["Figure", *results], rows)
+
+
+def size_of(result: Evaluation | Bootstrap) -> str:
+    own = result.apparent if isinstance(result, Bootstrap) else result
+    return f"{own.rows:,} ({own.events:,})"
+
+
+def figure_of(result: Evaluation | Bootstrap, name: str) -> str:
+    attribute, decimals = FIGURES[name]
+    if isinstance(result, Bootstrap) and name not in CORRECTED_FIGURES:
+        return words.NOT_AVAILABLE
+    value = getattr(result, attribute)
+    return CANNOT if value is None else words.with_interval(value, getattr(result, f"{attribute}_ci"), decimals)

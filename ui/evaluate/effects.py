@@ -1,0 +1,73 @@
+"""The Effects tab: odds ratios for changes that the visitor can set, and the model behind them."""
+
+import math
+from functools import partial
+
+import streamlit as st
+
+from logitlab.core import Model
+from logitlab.core.model import Numeric
+from logitlab.core.table import number_in, text_of
+from logitlab.report.assessment import Assessment
+from logitlab.report.sections import model as about_model
+from logitlab.report.sections.effects import effects
+from logitlab.ui.visit import choose
+from logitlab.ui.widgets import bind, folded, mirror, show
+
+
+def draw(assessment: Assessment) -> None:
+    study, model = assessment.study, assessment.study.model
+    if numbers := [each for each in model.predictors if isinstance(each, Numeric) and not each.is_binary]:
+        with folded("Set the change that each odds ratio is for", "increments") as is_open:
+            if is_open:
+                _settings(assessment, numbers)
+    show(*effects(study, assessment.choices.increments, assessment.at), *about_model.curves(study))
+    with folded("Coefficients and tests", "evaluate coefficients") as is_open:
+        if is_open:
+            show(*about_model.coefficients(study), *about_model.joint_tests(study))
+    if model.uncertainty == "wald" and about_model.can_test(study):
+        with folded("Profile-likelihood intervals", "profile") as is_open:
+            if is_open:
+                show(*about_model.profile_table(study))
+    with folded("The full equation", "equation") as is_open:
+        if is_open:
+            show(*about_model.equation(assessment.model))
+
+
+def _settings(assessment: Assessment, numbers: list[Numeric]) -> None:
+    model = assessment.study.model
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for each in numbers:
+            bind(
+                st.number_input,
+                f"{each.axis_title}, {'up from its median by' if _is_curved(model, each) else 'per'}",
+                ("evaluate.increments", each.name),
+                value=None,
+                min_value=1e-12,
+                max_value=1e12,
+                step=1.0,
+                format="%g",
+                placeholder="As shown",
+                width=220,
+            )
+        for each in (each for each in numbers if model.design.partners(each.name)):
+            chosen = [text_of(value) for value in assessment.at.get(each.name, ())]
+            mirror(
+                st.multiselect,
+                f"Interactions, at these values of {each.axis_title}",
+                f"at {each.name}",
+                chosen,
+                partial(_store_values, each.name),
+                options=list(dict.fromkeys([*chosen, *map(text_of, each.quartiles)])),
+                accept_new_options=True,
+                placeholder="Its quartiles",
+                width=300,
+            )
+
+
+def _is_curved(model: Model, predictor: Numeric) -> bool:
+    return predictor.name in (*model.design.logs, *model.design.knots)
+
+
+def _store_values(name: str, texts: list[str]) -> None:
+    choose(("evaluate.at", name), sorted({value for value in map(number_in, texts) if math.isfinite(value)}) or None)

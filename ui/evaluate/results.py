@@ -1,0 +1,178 @@
+"""What the project's choices come to, with nothing drawn but progress. Other pages start from these too."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from logitlab.core import InputError, Message, Model
+from logitlab.core.model import Performance, Progress
+from logitlab.core.table import Table
+from logitlab.report.assessment import Assessment, Choices
+from logitlab.report.external import External
+from logitlab.report.file_match import FileMatch
+from logitlab.report.study import Study
+from logitlab.ui import shell, visit
+from logitlab.ui.state import FIRST, OWN, SECOND, Dataset, Path, open_checks, value_at
+from logitlab.ui.visit import cached, project
+from logitlab.ui.widgets import matched_file, progress
+
+RECALIBRATED = "recalibrated"  # as an origin on the Score page; another model's has ":" and its name after it
+
+
+class Subject(NamedTuple):
+    """A model, and the file that tests it."""
+
+    name: str
+    study: Study
+    slot: str
+
+
+def assess(study: Study) -> Assessment:
+    """Of the model that the visitor trains."""
+    return assessment_of(Subject(OWN, study, SECOND))
+
+
+def subject_of(name: str, slot: str | None = None) -> Subject:
+    """A model that was not developed on the first file can be tested on either."""
+    if name == OWN:
+        return Subject(OWN, shell.study(), SECOND)
+    own = None
+    if project().train.test or project().train.hold_out:
+        with suppress(InputError):
+            own = shell.study()
+    study = cached(_study_of, project().compare.models[name], visit.dataset(), own, keep=2)
+    slot = slot or (project().evaluate.file if project().file(SECOND) else FIRST)
+    return Subject(name, study, SECOND if study.is_development else slot)
+
+
+def assessment_of(subject: Subject) -> Assessment:
+    chosen, external = project().evaluate, on_file(subject)
+    choices = Choices(
+        rows=chosen.rows,
+        threshold=share(chosen.threshold),
+        resamples=chosen.resamples,
+        folds=chosen.folds,
+        subgroup=chosen.subgroup,
+        sites=chosen.sites,
+        prevalence=_population(subject),
+        recalibration=value_at(project(), recalibration_path(subject.name, subject.slot)),
+        increments=chosen.increments,
+        at=chosen.at,
+    )
+    checks: list[Message] = []
+    if subject.name == OWN:
+        checks = cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted)
+    return Assessment(subject.study, choices, external if isinstance(external, External) else None, tuple(checks))
+
+
+def on_file(subject: Subject) -> External | str | None:
+    """The evaluation; or why there is none; or None if there is no file, or it has a question to settle first."""
+    name, study, slot = subject
+    if (file := file_in(slot)) is None:
+        return None
+    title, table, units = file
+    match = matched_file(study.model, table, matching_path(name, slot), units)
+    if match.table is None:
+        return None
+    development = study.table if study.is_development else None
+    prevalence = share(value_at(project(), f"evaluate.{slot}_prevalence"))
+    return cached(_evaluated, title, match, development, _population(subject), prevalence, keep=2)
+
+
+def file_in(slot: str) -> tuple[str, Table, dict[str, str]] | None:
+    """Its name, its table and the units that it is said to be in."""
+    if slot == FIRST:
+        dataset = visit.dataset()
+        return dataset.source.title, dataset.table, dict(project().recipe.units)
+    upload = visit.workspace().upload(slot)
+    return (upload.name, upload.table, dict(upload.reading.units)) if upload else None
+
+
+def slot_of(assessment: Assessment, rows: str) -> str:
+    """The file that these rows are in."""
+    external = assessment.external
+    return SECOND if external and rows == external.rows and external.match.file is not visit.dataset().table else FIRST
+
+
+def matching_path(name: str, slot: str) -> Path:
+    """Where the answers are kept that match this model to the first or the second file."""
+    return f"evaluate.{slot}_matchings", name
+
+
+def recalibration_path(name: str, slot: str) -> Path:
+    return f"evaluate.{slot}_recalibrations", name
+
+
+def share(percent: float | None) -> float | None:
+    return None if percent is None else percent / 100
+
+
+@contextmanager
+def refitting() -> Iterator[Progress]:
+    with progress() as reporter:
+        yield lambda done: reporter.update(done, "Fitting the model again, to see how it does on rows left out")
+
+
+def current_model(with_figures: bool = False) -> Model:
+    """As it should be scored and shared: at the real prevalence, with its open checks and, if asked, its figures."""
+    study = shell.study()
+    if not with_figures:
+        choices = Choices(prevalence=share(project().evaluate.first_prevalence))
+        checks = cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted)
+        return cached(_ready, Assessment(study, choices).model, tuple(checks), (), keep=4)
+    assessment = assess(study)
+    with refitting() as report:
+        figures = assessment.performance(report)
+    return cached(_ready, assessment.model, assessment.checks, figures, keep=4)
+
+
+def recalibrations() -> dict[str, str]:
+    """The origin and title of each recalibration that the visitor has asked for. Nothing is computed."""
+    chosen, known = project().evaluate, (OWN, *project().compare.models)
+    names = [name for name in known if name in chosen.first_recalibrations or name in chosen.second_recalibrations]
+    return {origin_of(name): f"“{name}”, recalibrated" if name else "Your recalibrated model" for name in names}
+
+
+def origin_of(name: str) -> str:
+    return f"{RECALIBRATED}:{name}" if name else RECALIBRATED
+
+
+def recalibrated_model(origin: str = RECALIBRATED) -> Model | str:
+    """From the model and the file as they now are; or why it cannot be made. No rows have tested it yet."""
+    if origin not in recalibrations():
+        return "Nothing has been recalibrated. That is done on the Evaluate page."
+    name = origin.partition(":")[2]
+    subject = subject_of(name, FIRST if name in project().evaluate.first_recalibrations else SECOND)
+    assessment = assessment_of(subject)
+    if assessment.external is None:
+        return f"This recalibration needs the {subject.slot} file, matched to the model on the Evaluate page."
+    if assessment.recalibration is None:
+        return "This recalibration can no longer be made. Choose it again on the Evaluate page."
+    return cached(_ready, assessment.recalibration.model, assessment.checks, (), keep=4)
+
+
+def _population(subject: Subject) -> float | None:
+    """The real prevalence behind the model's own rows, if they are the first file's and a case-control sample."""
+    return share(project().evaluate.first_prevalence) if subject.study.is_development else None
+
+
+def _study_of(model: Model, dataset: Dataset, own: Study | None) -> Study:
+    """A pinned model may have been fitted on the training rows alone."""
+    if own and (study := Study.of(model, own.training)).is_development:
+        held = {"test": own.test, "test_share": own.test_share, "hold_out": own.hold_out}
+        return replace(study, source=dataset.source, table=dataset.table, **held)
+    return replace(Study.of(model, dataset.table), source=dataset.source)
+
+
+def _evaluated(
+    name: str, match: FileMatch, development: Table, population: float | None, prevalence: float | None
+) -> External | str:
+    try:
+        return External.of(name, match, development, population, prevalence)
+    except InputError as problem:
+        return str(problem)
+
+
+def _ready(model: Model, checks: tuple[Message, ...], figures: tuple[Performance, ...]) -> Model:
+    return replace(model.with_messages(checks), performance=figures)
