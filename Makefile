@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Logit Lab needs Python 3.11 or later. Set PYTHON.")'
 
 .PHONY: run test lint bench
 
@@ -16,15 +17,18 @@ lint: $(VENV)/.dev
 	BIN=$(BIN) scripts/check_types.sh
 
 bench: $(VENV)/.bench
-	for name in fitting validation reading pages visitors; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in fitting validation modelling reading report pages visitors; do $(BIN)/python -m benchmarks.$$name || exit; done
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+# Checked first, so that too old a Python leaves no environment behind to be used again.
+$(VENV)/.made:
+	@$(PYTHON) $(IS_RECENT)
+	@$(BIN)/python $(IS_RECENT) 2>/dev/null || $(PYTHON) -m venv --clear $(VENV)
+	touch $@
 
-$(VENV)/.app: requirements.txt pyproject.toml | $(BIN)/python
+$(VENV)/.app: requirements.txt pyproject.toml $(VENV)/.made
 	$(BIN)/python -m pip install -e .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: requirements.txt pyproject.toml | $(BIN)/python
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: requirements.txt pyproject.toml $(VENV)/.made
 	$(BIN)/python -m pip install -e '.[$*]'
 	touch $@
