@@ -154,7 +154,7 @@ class Category(Named):
         """True in one file is Yes, or 1, in another."""
         ours = {answer: level for level, answer in answers(self.levels).items()}
         theirs = answers([*present, "0"] if present == ("1",) else present)
-        is_yes_or_no = len(ours) == len(self.levels) == 2 and {"m", "M"}.isdisjoint(present)  # F may be female
+        is_yes_or_no = len(ours) == len(self.levels) == 2
         return {value: ours[answer] for value, answer in theirs.items()} if is_yes_or_no else {}
 
 

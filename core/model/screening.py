@@ -149,8 +149,7 @@ def _numbers(predictor: Numeric, column: Any) -> tuple[Array, Labels | None]:
         return as_days(predictor.name, column, predictor.missing, predictor.order)
     if not holds_numbers(column) and ((predictor.low, predictor.high) == (0, 1) or not predictor.has_range):
         labels = as_labels(column)
-        if {"m", "M"}.isdisjoint(labels.levels):  # F may be female
-            column = labels.relabelled({value: str(int(yes)) for value, yes in answers(labels.levels).items()})
+        column = labels.relabelled({value: str(int(yes)) for value, yes in answers(labels.levels).items()})
     return as_numbers(column, predictor.missing)
 
 

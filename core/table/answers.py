@@ -12,7 +12,7 @@ YES = {
     *("是", "有", "阳性", "陽性", "はい", "あり", "예"),
 }
 NO = {
-    *("no", "n", "false", "f", "negative", "neg", "absent", "unchecked", "none", "never", "nil", "-"),
+    *("no", "n", "false", "negative", "neg", "absent", "unchecked", "none", "never", "nil", "-"),
     *("nein", "nee", "nej", "nei", "non", "não", "nie", "hayır", "нет", "falsch", "faux", "negativ", "négatif"),
     *("negativo", "kein", "keine", "jamais", "nunca"),
     *("否", "无", "無", "阴性", "陰性", "从不", "いいえ", "なし", "아니오"),
@@ -42,8 +42,9 @@ def answers(values: Collection[str]) -> dict[str, bool]:
     keys = {value: key_of(value) for value in values}
     zero = next((key for key in ("0", "-1") if key in keys.values()), None)
     digits = {"1": True, zero: False} if zero else {}
+    noes = NO | {"f"} if "t" in keys.values() else NO  # without a T, F may be female
     return {
-        value: digits.get(key, key in YES) for value, key in keys.items() if key in YES or key in NO or key in digits
+        value: digits.get(key, key in YES) for value, key in keys.items() if key in YES or key in noes or key in digits
     }
 
 
