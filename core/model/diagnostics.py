@@ -7,7 +7,7 @@ from logitlab.core.errors import InputError
 from logitlab.core.model.development import Development
 from logitlab.core.model.document_reader import correlations
 from logitlab.core.model.model import Model
-from logitlab.core.regression import sigmoid
+from logitlab.core.regression import is_full_rank, sigmoid
 from logitlab.core.table import Table
 
 
@@ -27,8 +27,9 @@ def influential_rows(model: Model, table: Table, most: int = 10) -> Columns:
     information = np.zeros((len(kept), len(kept)))
     for block, matrix in design.blocks(part.values, rows):
         information += (matrix[kept] * variances[block]) @ matrix[kept].T
-    scale = np.sqrt(information.diagonal()) + 1e-300
-    covariance = np.linalg.pinv(information / scale / scale[:, None], hermitian=True) / scale / scale[:, None]
+    if not is_full_rank(information):
+        raise InputError("Too few rows are complete to measure their influence.")
+    covariance = np.linalg.inv(information)
     spreads = np.empty(rows)
     for block, matrix in design.blocks(part.values, rows):
         spreads[block] = np.einsum("ij,ij->j", covariance @ matrix[kept], matrix[kept])

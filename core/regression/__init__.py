@@ -22,6 +22,7 @@ from logitlab.core.regression.objective import Objective, objective_of
 from logitlab.core.regression.offset import intercept_shift
 from logitlab.core.regression.penalties import PenalisedFit, Tuning, penalised_fit
 from logitlab.core.regression.scaling import Scaling
+from logitlab.core.regression.redundancy import is_full_rank
 from logitlab.core.regression.settings import SOLVER_DEFAULTS, Settings, require_number
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "descent_steps",
     "few_events",
     "intercept_shift",
+    "is_full_rank",
     "log_odds",
     "null_loss",
     "objective_of",

@@ -21,6 +21,8 @@ def distribution(cohort: Cohort, name: str) -> Distribution:
     is_known = ~is_missing(cohort.columns[name])
     column, y = as_shown(cohort.columns[name][is_known]), cohort.y[is_known]
     groups = ~y, y
+    if not len(column):
+        return Distribution(np.empty(0), np.empty(0), np.empty(0))
     if isinstance(column, Labels):
         places = np.array([*column.counts()], dtype=object)
         tallies = [column[group].counts() for group in groups]
