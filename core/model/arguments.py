@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from logitlab.core.errors import InputError
 from logitlab.core.table import Filter, as_list, text_of
 
@@ -23,6 +25,8 @@ def tidy(argument: str, value: Any) -> Any:
 def as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: as_json(each) for key, each in value.items()}
+    if isinstance(value, np.generic):
+        return value.item()
     return [as_json(each) for each in value] if isinstance(value, tuple | list) else value
 
 

@@ -15,7 +15,7 @@ from logitlab.core.model.pooling import Pooling
 from logitlab.core.model.predictors import Predictor
 from logitlab.core.model.procedure import Procedure
 from logitlab.core.regression import Tuning
-from logitlab.core.table import Filter, Flow, Formula, Outcome, needed_formulas, raw_columns
+from logitlab.core.table import Description, Filter, Flow, Formula, Outcome, needed_formulas, raw_columns
 
 FITTED, RECALIBRATED, PUBLISHED = "fitted", "recalibrated", "published"
 # Each way of estimating, as it reads after "Fitted by".
@@ -85,6 +85,9 @@ class Contents:
     dropped: tuple[int, ...] = ()  # indices in `weights` of redundant terms, which are held at zero
     sources: tuple[Predictor, ...] = ()  # columns that predictors are derived from, and are not predictors themselves
     derive: Mapping[str, str] = field(default_factory=dict)
+    # How to read the columns that the outcome and the filters are derived from. A predictor's own say for themselves.
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    dates: Mapping[str, str] = field(default_factory=dict)
     filters: tuple[Filter, ...] = ()
     procedure: Procedure | None = None  # how it was fitted; None unless it can be fitted again
     flow: Flow | None = None  # None for a published equation
@@ -127,6 +130,12 @@ class Contents:
     def formulas(self) -> dict[str, Formula]:
         """Those behind the predictors, each after any that it uses."""
         return needed_formulas((each.name for each in self.predictors), self.derive)
+
+    @cached_property
+    def description(self) -> Description:
+        """Of the outcome and the filters."""
+        keep = {rule.name: rule.rule for rule in self.filters}
+        return Description(self.outcome.name, keep=keep, missing=self.missing, derive=self.derive, dates=self.dates)
 
     @cached_property
     def inputs(self) -> tuple[Predictor, ...]:

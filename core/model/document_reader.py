@@ -29,7 +29,15 @@ from logitlab.core.table import (
     roles_in,
 )
 
-ABSENT: Document = {"interactions": [], "derive": {}, "sources": [], "candidates": 0, "performance": []}
+ABSENT: Document = {
+    "interactions": [],
+    "derive": {},
+    "missing": {},
+    "dates": {},
+    "sources": [],
+    "candidates": 0,
+    "performance": [],
+}
 KINDS_BY_ROLE = {NUMBER: Numeric, DATE: Date, TEXT: Category}
 # Days from 1970 to the years 1 and 9999.
 CALENDAR = (-719_000, 2_932_000)
@@ -38,7 +46,8 @@ CALENDAR = (-719_000, 2_932_000)
 def from_document(document: Document) -> Contents:
     fields = Fields(ABSENT | document)
     design = _design(fields)
-    size, derive = len(design.names), fields.part("derive")
+    size = len(design.names)
+    derive, missing, dates = map(fields.part, ("derive", "missing", "dates"))
     model = Contents(
         outcome=_outcome(fields.part("outcome")),
         design=design,
@@ -48,6 +57,8 @@ def from_document(document: Document) -> Contents:
         dropped=tuple(int(index) for index in fields.array("dropped", None)),
         sources=tuple(map(_predictor, fields.parts("sources"))),
         derive={name: derive.text(name) for name in derive.names()},
+        missing={name: missing.texts(name) for name in missing.names()},
+        dates={name: dates.text(name) for name in dates.names()},
         filters=tuple(map(_filter, fields.parts("filters"))),
         flow=_flow(fields.part("flow")) if fields.has("flow") or fields.text("method") != PUBLISHED else None,
         converged=fields.flag("converged"),
@@ -266,9 +277,10 @@ def _implied(model: Contents, fields: Fields) -> Procedure:
         categories={each.name: each.levels[0] for each in categories},
         rename={each.name: dict(each.aliases) for each in categories if each.aliases},
         keep={each.name: each.rule for each in model.filters},
-        missing={each.name: each.missing for each in (*model.filters, outcome, *columns) if each.missing},
+        missing={each.name: each.missing for each in (*model.filters, outcome, *columns) if each.missing}
+        | dict(model.missing),
         derive=model.derive,
-        dates={each.name: each.order for each in columns if isinstance(each, Date) and each.order},
+        dates={each.name: each.order for each in columns if isinstance(each, Date) and each.order} | dict(model.dates),
         labels={each.name: each.label for each in (outcome, *columns) if each.label},
         units={each.name: each.unit for each in columns if isinstance(each, Numeric) and each.unit},
         logs=model.design.logs,

@@ -61,6 +61,8 @@ def _optional_fields(model: Contents) -> Document:
     return {
         "interactions": [list(pair) for pair in model.design.interactions],
         "derive": dict(model.derive),
+        "missing": {name: list(codes) for name, codes in model.missing.items()},
+        "dates": dict(model.dates),
         "sources": [_predictor(each, model.design) for each in model.sources],
         "recipe": model.procedure and model.procedure.arguments(),
         "candidates": model.candidates,

@@ -206,9 +206,7 @@ class Matching:
 def _titles(model: Contents) -> dict[str, str]:
     """Every column that a file might supply."""
     named = (model.outcome, *model.sources, *model.predictors)
-    others = [rule.name for rule in model.filters] + (
-        model.procedure.columns if model.procedure and model.derive else []
-    )
+    others = [*model.description.keep, *model.description.columns]
     titles = {each.name: each.title for each in named}
     return titles | {name: name for name in others if name not in titles}
 

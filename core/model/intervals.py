@@ -19,7 +19,8 @@ def uncertainty_of(model: Contents) -> str | None:
         return POOLED
     if model.procedure and model.procedure.cluster:
         return CLUSTERED
-    return PROFILE if model.method == "firth" else WALD
+    is_firth = model.method == "firth" or any(each.code == "from-firth" for each in model.messages)
+    return PROFILE if is_firth else WALD
 
 
 def intervals(model: Contents, contrasts: Array) -> Columns:

@@ -40,7 +40,8 @@ class Procedure(Description):
     def arguments(self) -> dict[str, Any]:
         """The arguments of `fit` that differ from their defaults, as JSON can hold them. `of` takes them back."""
         own = {name: as_json(getattr(self, name)) for name in READERS if getattr(self, name) != getattr(BLANK, name)}
-        return own | {name: value for name, value in asdict(self.settings).items() if value != getattr(Settings, name)}
+        solving = {name: value for name, value in asdict(self.settings).items() if value != getattr(Settings, name)}
+        return own | as_json(solving)
 
     @property
     def seed(self) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.errors import InputError
+from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, Message, message, warn
 from logitlab.core.model.contents import METHODS
 from logitlab.core.model.design import Design
@@ -90,6 +91,8 @@ def _fitted(
 ) -> tuple[Model, list[Message]]:
     """The model, and its findings in full: the model's own copy of them names no person's value."""
     development = Development.of(table, recipe, design)
+    if recipe.penalty and len(development.design.names) == 1:
+        raise InputError("No predictor varies in these rows, so the penalty has nothing to work on.")
     estimates = estimate(development, np.random.default_rng(recipe.seed), True, watch, progress)
     findings = [
         *estimates.messages,
@@ -114,6 +117,7 @@ def _model(development: Development, estimates: Estimates, findings: list[Messag
     names = [each.name for each in design.predictors]
     formulas = needed_formulas([*names, procedure.outcome, *procedure.keep], procedure.derive)
     needed = set(raw_columns(names, formulas)) - set(names)
+    behind_outcome = raw_columns([name for name in (procedure.outcome, *procedure.keep) if name in formulas], formulas)
     return Model(
         outcome=cohort.outcome,
         design=design,
@@ -123,6 +127,8 @@ def _model(development: Development, estimates: Estimates, findings: list[Messag
         dropped=estimates.dropped,
         sources=tuple(each for each in (*development.sources, *development.design.predictors) if each.name in needed),
         derive={name: formula.text for name, formula in formulas.items()},
+        missing={name: codes for name, codes in procedure.missing.items() if name in behind_outcome},
+        dates={name: order for name, order in procedure.dates.items() if name in behind_outcome},
         filters=cohort.filters,
         procedure=procedure,
         flow=cohort.flow,

@@ -14,8 +14,6 @@ from logitlab.core.model.predictors import Category, Date, Numeric
 from logitlab.core.model.reading import Reading, inputs_in, read_table
 from logitlab.core.model.screening import BLANK, FAR, IMPOSSIBLE, OUTSIDE, UNREADABLE, Remark, limits_of, per_row
 from logitlab.core.table import (
-    MOST_LEVELS,
-    Description,
     Filter,
     Labels,
     Rows,
@@ -30,6 +28,9 @@ from logitlab.core.table import (
     raw_columns,
 )
 from logitlab.core.wording import listed, plural, quoted
+
+# A column with more strange values than this may hold the patients' names, so they are counted and not named.
+MOST_NAMED = 20
 
 
 @message("unreadable-values")
@@ -75,8 +76,8 @@ def filter_skipped(*, column: str, statement: str) -> str:
 @message("filter-values")
 def filter_values(*, column: str, values: list[str], rows: int, statement: str) -> str:
     return (
-        f"Left out as not having {statement}: {plural(rows, 'row')} with {quoted(values)}, which the development data "
-        "did not have."
+        f"Left out as not having {statement}: {plural(rows, 'row')} with {quoted(values) or 'values'}, which the "
+        "development data did not have."
     )
 
 
@@ -164,7 +165,7 @@ def eligibility(model: Contents, table: Table, rows: int) -> tuple[Array, list[M
             rule = _in_levels_too(model, rule, column)
             eligible &= rule.passes(column)
             if (unseen := rule.unfamiliar(column)) and rule.name not in getattr(table, "settled", ()):
-                values = list(unseen)[:MOST_LEVELS]
+                values = list(unseen) if len(unseen) <= MOST_NAMED else []
                 messages.append(
                     filter_values(column=rule.name, values=values, rows=sum(unseen.values()), statement=rule.statement)
                 )
@@ -204,8 +205,7 @@ def refusals(model: Contents, remarks: list[Remark], eligible: Array) -> Iterato
     for remark in remarks:
         rows = remark.rows & eligible
         if remark.cells is not None and (counts := remark.cells[rows].counts()):
-            # A column with this many values may be the patients' names.
-            values = list(counts) if len(counts) <= MOST_LEVELS / 5 else []
+            values = list(counts) if len(counts) <= MOST_NAMED else []
             tally = list(counts.values()) if values else [sum(counts.values())]
             yield unreadable_values(
                 column=remark.column, values=values, rows=tally, levels=levels.get(remark.column, [])
@@ -231,7 +231,7 @@ def _beyond_range(remarks: list[Remark], used: Array) -> tuple[dict[str, int], l
 def _column(model: Contents, table: Table, name: str) -> Any:
     if source_names(model, table, name) == [name]:
         return pick_columns(table, [name])[0]
-    return column_of(table, name, model.procedure or Description(derive=model.derive))
+    return column_of(table, name, model.description)
 
 
 def _in_levels_too(model: Contents, rule: Filter, column: Any) -> Filter:

@@ -32,6 +32,11 @@ def shifted_to_prevalence(*, before: float, after: float) -> str:
     )
 
 
+@message("from-firth", NOTE)
+def from_firth() -> str:
+    return "Its coefficients come from Firth's method. Their intervals and p-values are with the earlier model."
+
+
 def recalibrate(
     model: Model,
     table: Table = None,
@@ -48,6 +53,8 @@ def recalibrate(
     require_prevalence(prevalence)
     if table is None and (prevalence is None or slope):
         raise InputError("Recalibrating needs a table, or for the intercept alone, the real prevalence.")
+    if model.method == "firth":
+        model = model.with_messages([from_firth()])
     if table is not None:
         event, non_event = (each if each is None else [*map(text_of, as_list(each))] for each in (event, non_event))
         sample = Sample.of(model, table, event, non_event)

@@ -138,3 +138,25 @@ def test_a_stated_unit_is_converted_or_asked_about(model):
         model.predict(LATER).risk
     )
     assert len(matching.conversions(model)) == 2
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_derived_outcome_keeps_its_missing_codes_wherever_the_model_goes(people):
+    table = people | {"hba1c": np.where(np.arange(1500) < 50, 999, 5 + 2 * people["diabetes"])}
+    model = fit(table, "ill", ["age"], derive={"ill": "hba1c >= 6.5"}, missing={"hba1c": [999]}, max_iter=np.int64(50))
+    for each in (Model.from_link(model.to_link()), Model.from_json(recalibrate(model, table).to_json())):
+        assert (
+            evaluate(each, Matching().completed(each, table).apply(each, table)).events == people["diabetes"][50:].sum()
+        )
+
+
+def test_recalibrating_a_firth_fit_does_not_give_it_walds_intervals(people):
+    model = recalibrate(fit(people, "diabetes", ["age"], firth=True), prevalence=0.1)
+    assert np.isnan(model.coefficients()["p"]).all()
+    assert np.isfinite(model.predict(people).lower).all()
+
+
+def test_f_alone_is_not_false(people):
+    model = fit(people | {"female": (people["sex"] == "Female") * 1}, "diabetes", ["female"])
+    assert "not a number" in model.predict({"female": "F"}).problem[0]
+    assert model.predict({"female": ["T", "F"]}).risk == pytest.approx(model.predict({"female": [1, 0]}).risk)
