@@ -327,10 +327,11 @@ def require_prevalence(prevalence: float | None) -> None:
         raise InputError(f"The prevalence must be between 0 and 1, not {prevalence}.")
 
 
-def cox_snell(gain: float) -> float:
+def cox_snell(gain: Any) -> Any:
     """R² from the mean log-likelihood gained over the average risk."""
-    return -math.expm1(min(-2 * gain, 700))
+    return -np.expm1(np.minimum(-2 * gain, 700))
 
 
-def nagelkerke(loss: float, prevalence: float) -> float:
+def nagelkerke(loss: Any, prevalence: float) -> Any:
+    """Of one mean loss, or of an array of them."""
     return cox_snell(null_loss(prevalence) - loss) / cox_snell(null_loss(prevalence))

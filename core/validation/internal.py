@@ -119,9 +119,8 @@ def bootstrap(
 
     apparent = repeater.evaluation(repeater.logits(model))
     auc, _, brier, _ = (resampled.own - resampled.original).mean(axis=1)
-    own_r2, original_r2 = (
-        np.mean([nagelkerke(loss, apparent.observed) for loss in each[3]])
-        for each in (resampled.own, resampled.original)
+    own_r2, original_r2 = nagelkerke(np.array([resampled.own[3], resampled.original[3]]), apparent.observed).mean(
+        axis=1
     )
     return Bootstrap(
         apparent,
