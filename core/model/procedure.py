@@ -7,7 +7,7 @@ from typing import Any, Self
 from logitlab.core.errors import InputError
 from logitlab.core.model.arguments import READERS, as_json, tidy
 from logitlab.core.regression import Settings, require_number
-from logitlab.core.table import Description
+from logitlab.core.table import Description, needed_formulas
 from logitlab.core.wording import quoted
 
 # Each penalty's share of lasso, the rest being ridge.
@@ -129,6 +129,8 @@ class Procedure(Description):
             "imputation needs Newton's method": self.imputations and is_descent,
             "imputation treats rows as separate patients, so it cannot be used with clusters": self.imputations
             and self.cluster,
+            "a derived predictor follows from imputed values, so it cannot have codes for missing": self.imputations
+            and self.missing.keys() & needed_formulas(self.predictors, self.derive),
             "Firth's intervals treat rows as separate patients, so they cannot be used with clusters": settings.firth
             and self.cluster,
         }
