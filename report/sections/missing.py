@@ -1,0 +1,156 @@
+"""Missing values: their pattern, who lacks them, and the pooled fit beside the complete-row fit."""
+
+import math
+
+import numpy as np
+
+from logitlab.core import InputError, Model, Recipe
+from logitlab.core.model import Effect, changes_in, complete_row_fit, effects_of, intervals
+from logitlab.core.table import COMPLETE, INCOMPLETE, Description, Missingness, missingness
+from logitlab.core.wording import listed, plural
+from logitlab.report import words
+from logitlab.report.blocks import Block, Table, Text
+from logitlab.report.charts.forest import ROWS_ON_A_PAGE
+from logitlab.report.charts.missing import paired_forest, pattern_grid
+from logitlab.report.privacy import SMALLEST_GROUP, count_of, is_small
+from logitlab.report.sections.characteristics import characteristics_table, title_of
+from logitlab.report.study import Study
+
+MOST_PATTERNS, MOST_COLUMNS = 10, 15  # in the picture
+# A standardised difference counts if it is this large, and is unlikely to be chance.
+NOTABLE_DIFFERENCE, NOTABLE_P = 0.1, 0.05
+
+
+def missing_values(study: Study) -> list[Block]:
+    """All of it, for a report. Nothing if no predictor's value is missing."""
+    found = study.memo("missingness", lambda: missingness(study.table, study.recipe))
+    if found.complete == found.rows:
+        return []
+    comparison = who_is_incomplete(found, study.recipe, study.model.outcome.phrase)
+    return [*extent(found, study.recipe), *pattern(found, study.recipe), *comparison, *beside_complete_rows(study)]
+
+
+def extent(found: Missingness, recipe: Recipe) -> list[Block]:
+    incomplete = found.rows - found.complete
+    if not incomplete:
+        return [Text("No row with an outcome lacks a value that the model needs.")]
+    fate = "Those values are imputed." if recipe.imputations else "They are left out."
+    return [
+        Text(
+            f"{incomplete:,} of the {found.rows:,} rows with an outcome ({incomplete / found.rows:.1%}) "
+            f"{'lacks' if incomplete == 1 else 'lack'} a value that the model needs. {fate}"
+        )
+    ]
+
+
+def pattern(found: Missingness, description: Description) -> list[Block]:
+    names = sorted(filter(found.by_column.get, found.by_column), key=lambda name: -found.by_column[name])
+    titles = {name: description.title_of(name) for name in names}
+    alone = {each.missing[0]: each.rows for each in found.patterns if len(each.missing) == 1}
+    rows = [[titles[name], _share(found.by_column[name], found.rows), count_of(alone.get(name, 0))] for name in names]
+    counts = Table(["Column", "Missing", "Rows that lack only this"], rows)
+    return [*_grid(found, titles), counts.captioned("Missing values in each column", "missing-counts")] if rows else []
+
+
+def who_is_incomplete(found: Missingness, description: Description, event: str) -> list[Block]:
+    sizes = {COMPLETE: found.complete, INCOMPLETE: found.rows - found.complete}
+    if min(sizes.values()) < SMALLEST_GROUP:
+        return []
+    outcome, *predictors = found.comparison
+    kept, lost = (group.counts[-1] / group.known for group in outcome.groups.values())
+    differing = [
+        description.title_of(each.column)
+        for each in predictors
+        if abs(each.differences[INCOMPLETE]) >= NOTABLE_DIFFERENCE and each.p < NOTABLE_P
+    ]
+    verdict = f"The two groups differ in {listed(differing)}" if differing else "No predictor clearly differs"
+    sentence = (
+        f"{event}: {kept:.1%} of the complete rows, and {lost:.1%} of the incomplete ones. {verdict} (standardised "
+        f"difference of {NOTABLE_DIFFERENCE} or more, with p under {NOTABLE_P})."
+    )
+    titles = {each.column: title_of(each.column, description) for each in predictors} | {outcome.column: event}
+    table = characteristics_table(found.comparison, sizes, titles, with_overall=False)
+    return [Text(sentence), table.captioned("The complete rows beside those with a missing value", "incomplete-rows")]
+
+
+def beside_complete_rows(study: Study) -> list[Block]:
+    """Nothing unless the model was fitted to imputed values."""
+    model = study.model
+    changes = changes_in(model)
+    if not changes or not any(each.code == "imputed" for each in model.messages):
+        return []
+    complete = study.memo("complete rows", lambda: _complete_row_fit(study))
+    pooled = effects_of(model, changes)
+    fits = {f"Imputed ({plural(model.rows_used, 'row')})": list(pooled)}
+    if complete:
+        # A level that no complete row has gets no estimate, which is not an odds ratio of 1.
+        fits[f"Complete ({plural(complete.rows_used, 'row')})"] = [
+            _unknown(effect) if change.contrast[list(complete.dropped)].any() else effect
+            for change, effect in zip(changes, effects_of(complete, changes), strict=True)
+        ]
+    shares = intervals(model, np.array([each.contrast for each in changes])).get("missing_information")
+    titles = [f"{each.title}\n{each.change}{f', if {each.given}' * bool(each.given)}" for each in pooled]
+    columns = {
+        name: [words.ratio(each.odds_ratio, each.lower, each.upper) for each in fit] for name, fit in fits.items()
+    }
+    if shares is not None:
+        columns["Missing information"] = [f"{share:.0%}" for share in shares]
+    rows = list(zip((title.replace("\n", ", ") for title in titles), *columns.values(), strict=True))
+    note = "Missing information is the fraction of an estimate's variance that is due to the missing values."
+    table = Table(["Odds ratio", *columns], rows, note=note * (shares is not None))
+    caption = "Odds ratios after multiple imputation, beside those of the complete rows"
+    blocks: list[Block] = [Text(_what_imputing_did(study, complete, list(fits.values()), shares))]
+    if complete and len(titles) <= ROWS_ON_A_PAGE:
+        blocks.append(paired_forest(fits, titles).captioned(caption, "imputed-and-complete"))
+    return [*blocks, table.captioned(caption, "imputed-and-complete")]
+
+
+def _grid(found: Missingness, titles: dict[str, str]) -> list[Block]:
+    """A pattern that only a few rows have would describe those people."""
+    drawn = dict(list(titles.items())[:MOST_COLUMNS])
+    common = [each for each in found.patterns if not is_small(each.rows) and drawn.keys() >= set(each.missing)]
+    patterns = common[:MOST_PATTERNS]
+    if len(titles) < 2 or not any(each.missing for each in patterns):
+        return []
+    rest = found.rows - sum(each.rows for each in patterns)
+    note = [Text(f"Rows with other patterns: {count_of(rest)}.", "note")] if rest else []
+    return [pattern_grid(patterns, drawn).captioned("The commonest patterns of missing values", "missing"), *note]
+
+
+def _share(count: int, of: int) -> str:
+    return count_of(count) if is_small(count) else f"{count:,} ({count / of:.1%})"
+
+
+def _complete_row_fit(study: Study) -> Model | None:
+    try:
+        complete = complete_row_fit(study.model, study.training)
+    except InputError:
+        return None
+    is_comparable = complete.converged and complete.terms == study.model.terms
+    return complete if is_comparable and complete.rows_used >= SMALLEST_GROUP else None
+
+
+def _unknown(effect: Effect) -> Effect:
+    return effect._replace(odds_ratio=math.nan, lower=math.nan, upper=math.nan)
+
+
+def _what_imputing_did(
+    study: Study, complete: Model | None, fits: list[list[Effect]], shares: np.ndarray | None
+) -> str:
+    rows = plural(study.model.rows_used, "row" if study.test is None else "training row")
+    imputations = study.recipe.imputations
+    sentences = [f"The fit uses {imputations:,} imputations of {rows}."]
+    if complete is None:
+        sentences.append("The same model cannot be fitted to the complete rows alone.")
+    else:
+        pooled, alone = (np.log([each.upper / each.lower for each in fit]) for fit in fits)
+        if len(ratios := (pooled / alone)[np.isfinite(pooled / alone)]):
+            change = float(np.median(ratios)) - 1
+            sentences.append(
+                f"Its intervals are typically {abs(change):.0%} {'wider' if change > 0 else 'narrower'} than those of "
+                f"the {complete.rows_used:,} complete rows."
+            )
+    if shares is not None:
+        worst = fits[0][int(shares.argmax())]
+        sentences.append(f"The fraction of missing information is at most {shares.max():.0%}, for {worst.title}.")
+    return " ".join(sentences)
