@@ -6,12 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from logitlab.data import ENCODINGS, MISSING_TEXTS, SEPARATORS, ReadOptions, sheet_names
+from logitlab.data import ENCODINGS, MISSING_TEXTS, SEPARATORS, ReadOptions, sheet_names, statistical_kind
 from logitlab.ui import visit
 from logitlab.ui.state import Refused, Upload
 from logitlab.ui.widgets.binding import mirror
 
 AUTOMATIC = "Automatic"
+YES_OR_NO = {"Yes": True, "No": False}
+LEAVE_OUT = {"Leave out": True, "Keep": False}
 
 
 def draw(slot: str) -> None:
@@ -37,16 +39,26 @@ def draw(slot: str) -> None:
             width=230,
         )
 
+    def switch(label: str, option: str) -> None:
+        mirror(st.toggle, label, f"{slot}_{option}", getattr(options, option), partial(change, slot, option))
+
+    is_statistical = statistical_kind(file.content) is not None
     with st.container(horizontal=True):
-        if sheets:
+        if is_statistical:
+            menu("Codes that the file calls missing", "missing_codes", {"Missing": True, "Keep as values": False})
+        elif sheets:
             menu("Sheet", "sheet", {sheet: sheet for sheet in sheets})
+            menu("Hidden rows", "drop_hidden", LEAVE_OUT)
         else:
             menu("Encoding", "encoding", ENCODINGS)
             menu("Separator", "separator", SEPARATORS)
         menu("Decimal mark", "decimal", {"Point (1.5)": ".", "Comma (1,5)": ","})
-        menu("Column names are in", "header_row", {"No row": 0} | {f"Row {row}": row for row in range(1, 101)})
-        menu("Units under the names", "units_row", {"Yes": True, "No": False})
-        menu("Totals in the last row", "totals_row", {"Yes": True, "No": False})
+        if not is_statistical:
+            menu("Column names are in", "header_row", {"No row": 0} | {f"Row {row}": row for row in range(1, 101)})
+            menu("Names begin in the row above", "group_row", YES_OR_NO)
+            menu("Units under the names", "units_row", YES_OR_NO)
+            menu("Totals in the last row", "totals_row", YES_OR_NO)
+            menu("Notes and repeated names", "drop_notes", LEAVE_OUT)
     mirror(
         st.multiselect,
         "Texts that mean missing",
@@ -56,8 +68,12 @@ def draw(slot: str) -> None:
         options=list(dict.fromkeys([*MISSING_TEXTS, *options.missing_texts])),
         accept_new_options=True,
     )
-    label = "Merge labels that differ only in case or spacing"
-    mirror(st.toggle, label, f"{slot}_merge", options.merge_labels, partial(change, slot, "merge_labels"))
+    switch("Merge labels that differ only in case or spacing", "merge_labels")
+    switch("Read “72 kg” as a number and its unit", "units_in_cells")
+    if is_statistical:
+        switch("Show value labels in place of their codes", "value_labels")
+    if sheets:
+        switch("A merged cell fills every row that it covers", "fill_merged")
 
 
 def change(slot: str, option: str, value: Any) -> None:
