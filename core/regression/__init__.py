@@ -3,7 +3,7 @@
 from logitlab.core.regression.descent import descent_steps, steepest_safe_rate
 from logitlab.core.regression.estimator import LogisticRegression
 from logitlab.core.regression.extremes import robust_scaling
-from logitlab.core.regression.findings import few_events
+from logitlab.core.regression.findings import FEWEST_EVENTS, few_events
 from logitlab.core.regression.fitting import Regression, regress
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.regression.likelihood import Likelihood
@@ -26,6 +26,7 @@ from logitlab.core.regression.redundancy import is_full_rank
 from logitlab.core.regression.settings import SOLVER_DEFAULTS, Settings, require_number
 
 __all__ = [
+    "FEWEST_EVENTS",
     "SOLVER_DEFAULTS",
     "History",
     "Likelihood",

@@ -15,7 +15,7 @@ from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.web_page import report
 from logitlab.ui.panels.batch import scored_table
 from logitlab.ui.uploads import Upload
-from tests.app import run, start, study_of, widget
+from tests.app import start, study_of, workspace_of
 from tests.oracles import PREDICTORS
 
 CODE = 'x\'); import os #""" </pre><script>alert(1)</script>'
@@ -52,7 +52,7 @@ def test_an_uploads_report_is_complete_holds_no_rows_and_keeps_text_as_text(tmp_
     people = pd.DataFrame(synthetic.tutorial(rows=400)).rename(columns={"Age": CODE})
     people = people.assign(id=[f"MRN{row}" for row in range(400)], site=np.resize(["<b>North</b>", "South"], 400))
     app = start("data", {"data": people}, data="Your file")
-    run(widget(app.pills, "Let these curve").set_value(["BMI"]))
+    workspace_of(app).describe(splines=["BMI"])
     text = written(app)
     for part in (
         "Participants",

@@ -1,105 +1,69 @@
-"""Describing the model: the outcome and its event, and the predictors."""
+"""Describing the model: the outcome and the predictors, with everything else folded away."""
 
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import streamlit as st
 
-from logitlab.core.table.outcome import obvious_event
-from logitlab.ui.data import column_details, row_filter
+from logitlab.core.table import ColumnFacts, likely_predictors
+from logitlab.core.wording import listed
+from logitlab.report.blocks import Text
+from logitlab.ui.data import column_details, derived_columns, drafting, edits, outcome, row_filter, terms
 from logitlab.ui.data.column_details import MOST_CODES
-from logitlab.ui.data.edits import set_category
-from logitlab.ui.state import (
-    Dataset,
-)
-from logitlab.ui.visit import describe, project
-from logitlab.ui.widgets import (
-    column_menu,
-    folded,
-    mirror,
-    show_tab,
-)
+from logitlab.ui.state import Dataset, facts_of
+from logitlab.ui.visit import project
+from logitlab.ui.widgets import column_menu, folded, show
 
-FEWEST_VALUES_TO_CURVE = 6
+MANY_COLUMNS = 15
+FOLDS = (
+    ("Logs, splines and interactions", "terms", terms.draw),
+    ("Derived columns", drafting.FOLD, derived_columns.draw),
+    ("Labels, units and codes", "details", column_details.draw),
+    ("Which rows to keep, and clusters", "filters", row_filter.draw),
+)
 
 
 def draw(dataset: Dataset) -> None:
-    _outcome(dataset)
-    if not project().recipe.outcome:
-        return
-    _predictors(dataset)
-    for title, key, draw_details in (
-        ("Labels, units and codes", "details", column_details.draw),
-        ("Which rows to keep", "filters", row_filter.draw),
-    ):
+    facts = facts_of(dataset, project().recipe)
+    with st.container():
+        outcome.draw(facts)
+    with st.container():
+        if project().recipe.outcome:
+            _predictors(facts)
+    # The outcome itself may have to be derived.
+    for title, key, draw_fold in FOLDS if project().recipe.outcome else FOLDS[1:2]:
         with folded(title, key) as is_open:
             if is_open:
-                draw_details(dataset)
+                draw_fold(dataset, facts)
 
 
-def _outcome(dataset: Dataset) -> None:
-    described, facts = project().recipe.applicable(), dataset.facts
-    column_menu(
-        st.selectbox,
-        "Outcome",
-        described.outcome or None,
-        lambda name: describe(outcome=name or "", event=None),
-        [name for name, column in facts.items() if len(column.levels) > 1],
-        index=None,
-        required=True,
-        placeholder="The column to predict",
-    )
-    if described.outcome:
-        levels = [
-            level
-            for level in facts[described.outcome].levels
-            if level not in described.missing.get(described.outcome, ())
-        ]
-        mirror(
-            st.multiselect,
-            "Values that count as the event",
-            "event",
-            [
-                level
-                for level in (obvious_event(levels) if described.event is None else described.event)
-                if level in levels
-            ],
-            lambda values: describe(event=values),
-            options=levels,
-            placeholder="Choose one or more",
-            help="The model gives the risk of these values, against all the others.",
-        )
-
-
-def _predictors(dataset: Dataset) -> None:
-    described, facts = project().recipe.applicable(), dataset.facts
-    others = [name for name in facts if name != described.outcome]
-    column_menu(
-        st.multiselect,
-        "Predictors",
-        list(described.predictors),
-        lambda names: describe(predictors=names),
-        others,
-        wrap=True,
-    )
-    pills = partial(column_menu, st.pills, selection_mode="multi", wrap=True)
-    values = {name: len(facts[name].levels) for name in described.predictors if facts[name].kind == "number"}
-    if coded := [name for name, count in values.items() if 2 < count <= MOST_CODES]:
+def _predictors(facts: Mapping[str, ColumnFacts]) -> None:
+    recipe = project().recipe.applicable()
+    chosen = [name for name in recipe.predictors if name in facts]
+    others = [name for name in facts if name != recipe.outcome]
+    column_menu(st.multiselect, "Predictors", chosen, edits.set_predictors, others, wrap=True, select_all=False)
+    spare = [name for name in likely_predictors(dict(facts), recipe.outcome, len(facts)) if name not in chosen]
+    if len(spare) > MANY_COLUMNS:
+        add_all = partial(edits.set_predictors, [*chosen, *spare])
+        st.button(f"Add the other {len(spare):,} usable columns", key="add_all", on_click=add_all, type="tertiary")
+    numbers = (name for name in chosen if facts[name].kind == "number")
+    if coded := [name for name in numbers if 2 < len(facts[name].levels) <= MOST_CODES]:
         meaning = "Select a column whose numbers name groups rather than measure something."
-        chosen = [name for name in coded if name in described.categories]
-        pills("Are these numbers category codes?", chosen, partial(_choose_coded, coded), coded, help=meaning)
-    measured = (name for name in values if name not in described.categories)
-    if curvable := [name for name in measured if not 0 < values[name] < FEWEST_VALUES_TO_CURVE]:
-        meaning = "A restricted cubic spline with 4 knots, in place of a straight line. It takes 3 terms."
-        chosen = [name for name in curvable if name in described.splines]
-        pills("Let these curve", chosen, _choose_splines, curvable, help=meaning)
+        terms.switches("Are these numbers category codes?", coded, recipe.categories, edits.set_category, meaning)
+    if settings := " ".join(_in_force()):
+        show(Text(settings, "note"))
 
 
-def _choose_coded(candidates: list[str], chosen: list[str]) -> None:
-    for name in candidates:
-        if (name in chosen) != (name in project().recipe.categories):
-            set_category(name, name in chosen)
-
-
-def _choose_splines(names: list[str]) -> None:
-    describe(splines=names)
-    show_tab("data_tab", "Curves" if names else "Distributions")
+def _in_force() -> Iterator[str]:
+    """What the closed folds would hide."""
+    recipe = project().recipe.applicable()
+    title = recipe.title_of
+    parts = {
+        "Logs": map(title, recipe.logs),
+        "Splines": map(title, recipe.splines),
+        "Interactions": (terms.pair_title(pair) for pair in recipe.interactions),
+        "Codes for missing": map(title, recipe.missing),
+        "Rows kept": (rule.statement for rule in recipe.filters),
+        "Clusters": map(title, filter(None, [recipe.cluster])),
+    }
+    return (f"{heading}: {text}." for heading, names in parts.items() if (text := listed(names)))

@@ -1,86 +1,96 @@
-"""The data checks, each with buttons for its remedies."""
+"""The checks and questions on the data, each with buttons for its remedies."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from logitlab.core import Message
-from logitlab.core.wording import quoted
+from logitlab.core.wording import plural
 from logitlab.report.blocks import Text
 from logitlab.report.escape import for_markdown
-from logitlab.ui.data.edits import rename_levels, set_category, set_for
-from logitlab.ui.state import (
-    Dataset,
-    open_checks,
-    stray_texts,
-)
-from logitlab.ui.visit import cached, choose, describe, project
-from logitlab.ui.widgets import (
-    show,
-)
+from logitlab.ui.data.remedies import Remedy, remedies_for
+from logitlab.ui.state import Accepted, Dataset, WayOut, findings, is_accepted, ways_out
+from logitlab.ui.visit import choose, project
+from logitlab.ui.widgets import error, folded, show
 
-MOST_SHOWN = 8
-MOST_STRAY_TEXTS = 200
-MERGED = "Other (rare)"
-
-Remedy = tuple[str, Callable[[], None]]
+MOST_IN_VIEW, MOST_FOLDED = 4, 30
+# Wrong values come first, since mending them changes what the later checks find.
+FIRST_TO_SETTLE = ("identifier", "repeated-rows", "missing-code", "extreme-value", "unknown-outcome", "giveaway")
 
 
-def strays(dataset: Dataset) -> bool:
-    """Says whether a choice has to be made before there can be a model."""
-    if dataset.upload is None:
-        return False
-    undecided = cached(stray_texts, dataset, project().recipe.applicable())
-    for name, texts in undecided.items():
-        remedies = [_as_missing(name, texts)] if len(texts) <= MOST_STRAY_TEXTS else []
-        if dataset.facts[name].levels:
-            remedies.append((f"Make “{name}” a category", partial(set_category, name, True)))
-        _offer(dataset.upload.reading.strays[name].message, [*remedies, _leave_out(name)])
-    return bool(undecided)
+def questions(asked: Sequence[Message], place: str = "question") -> None:
+    """These have to be answered before there can be a model."""
+    _listed([(each, remedies_for(each)) for each in asked], place)
 
 
-def others(dataset: Dataset) -> None:
-    accepted = project().data.accepted
-    findings = cached(open_checks, dataset, project().recipe.applicable(), accepted)
-    for finding in findings[:MOST_SHOWN]:
-        _offer(
-            finding.text,
-            [
-                *_remedies(finding),
-                ("It is fine as it is", partial(choose, "data.accepted", (*accepted, finding.text))),
-            ],
-        )
-    if len(findings) > MOST_SHOWN:
-        st.caption(f"{len(findings) - MOST_SHOWN} more findings will appear as these are dealt with.")
+def refusal(reason: str) -> None:
+    error(reason)
+    _buttons([Remedy(way.label, partial(_take, way)) for way in ways_out(project())], "way out")
+
+
+def checks(dataset: Dataset) -> None:
+    accepted, found = project().data.accepted, findings(dataset, project().fitted_recipe)
+    found = sorted(found, key=lambda each: (not each.is_warning, each.code not in FIRST_TO_SETTLE))
+    offers = [
+        (each, [*remedies_for(each), *[Remedy("It is fine as it is", partial(_accept, each))] * each.is_warning])
+        for each in found
+        if not is_accepted(each, accepted)
+    ]
+    _listed(offers, "check")
+    if settled := [each for each in found if is_accepted(each, accepted)]:
+        with folded(f"{plural(len(settled), 'check')} that you called fine", "accepted_checks") as is_open:
+            for each in settled if is_open else ():
+                show(Text(each.text, "note"))
+                _buttons([Remedy("Ask again", partial(_reopen, each))], f"accepted {each.topic}")
     if project().data.distinct:
         st.button("Bring the repeated rows back", on_click=choose, args=("data.distinct", False), type="tertiary")
 
 
-def _offer(message: str, remedies: list[Remedy]) -> None:
-    show(Text(message, "warning"))
-    with st.container(horizontal=True):
-        for label, action in remedies:
-            st.button(for_markdown(label), key=f"remedy_{hash((message, label))}", on_click=action, wrap=True)
+def _listed(offers: list[tuple[Message, list[Remedy]]], place: str) -> None:
+    for finding, remedies in offers[:MOST_IN_VIEW]:
+        _offer(finding, remedies, place)
+    if rest := offers[MOST_IN_VIEW:]:
+        with folded(f"{len(rest):,} more to look at", f"more_{place}s") as is_open:
+            for finding, remedies in rest[:MOST_FOLDED] if is_open else ():
+                _offer(finding, remedies, place)
+    together = defaultdict(list)
+    for remedy in (each for _, remedies in offers for each in remedies if each.for_all):
+        together[remedy.for_all].append(remedy)
+    several = {label: remedies for label, remedies in together.items() if len(remedies) > 1}
+    _buttons(
+        [Remedy(f"{label} ({len(each)} columns)", partial(_apply_all, each)) for label, each in several.items()], place
+    )
 
 
-def _remedies(finding: Message) -> list[Remedy]:
-    name, values = finding.arguments.get("column", ""), tuple(finding.arguments.get("values", ()))
-    merge = f"Merge them as “{MERGED}”", partial(rename_levels, name, dict.fromkeys(values, MERGED))
-    remedies: dict[str, list[Remedy]] = {
-        **{code: [_leave_out(name)] for code in ("identifier", "mostly-empty", "giveaway", "collinear")},
-        "missing-code": [_as_missing(name, values)],
-        "rare-levels": [*[merge] * (len(values) > 1), _as_missing(name, values)],
-        "repeated-rows": [("Keep each row once", partial(choose, "data.distinct", True))],
-    }
-    return remedies.get(finding.code, [])
+def _offer(finding: Message, remedies: list[Remedy], place: str) -> None:
+    with st.container(gap="xsmall"):
+        show(Text(finding.text, finding.severity))
+        _buttons(remedies, f"{place} {finding.topic}")
 
 
-def _leave_out(name: str) -> Remedy:
-    rest = [other for other in project().recipe.predictors if other != name]
-    return f"Leave “{name}” out", partial(describe, predictors=rest)
+def _buttons(remedies: list[Remedy], key: str) -> None:
+    if remedies:
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, apply, _ in remedies:
+                st.button(for_markdown(label), key=f"remedy_{hash((key, label))}", on_click=apply, wrap=True)
 
 
-def _as_missing(name: str, values: tuple[str, ...]) -> Remedy:
-    codes = [*project().recipe.missing.get(name, ()), *values]
-    return f"Treat {quoted(list(values))} as missing in “{name}”", partial(set_for, "missing", name, codes)
+def _apply_all(remedies: list[Remedy]) -> None:
+    for remedy in remedies:
+        remedy.apply()
+
+
+def _take(way: WayOut) -> None:
+    for step in way.steps:
+        choose(step.path, step.value)
+
+
+def _accept(finding: Message) -> None:
+    _reopen(finding)
+    choose("data.accepted", (*project().data.accepted, Accepted.of(finding)))
+
+
+def _reopen(finding: Message) -> None:
+    choose("data.accepted", [each for each in project().data.accepted if (each.code, each.column) != finding.topic])

@@ -2,81 +2,91 @@
 
 import streamlit as st
 
-from logitlab.core import InputError
-from logitlab.core.table import distribution
-from logitlab.core.table.cohort import Cohort
+from logitlab.core.table import Cohort, distribution
+from logitlab.core.wording import plural
 from logitlab.report.blocks import Text
 from logitlab.report.charts.distributions import by_outcome
+from logitlab.report.sections import participants
+from logitlab.report.sections.characteristics import title_of
 from logitlab.report.sections.model import curves
-from logitlab.report.sections.participants import by_outcome as characteristics_table
-from logitlab.report.sections.participants import flow_table, title_of
-from logitlab.ui import shell
-from logitlab.ui.data import findings
-from logitlab.ui.state import (
-    Dataset,
-    cohort_of,
-)
+from logitlab.ui import shell, state
+from logitlab.ui.data import findings, missing_values
+from logitlab.ui.data.edits import CURVES, MISSING_VALUES, TAB
+from logitlab.ui.state import Dataset, examine
 from logitlab.ui.visit import cached, project
-from logitlab.ui.widgets import (
-    MOST_PANELS,
-    a_few,
-    download_csv,
-    error,
-    open_tab,
-    preview,
-    show,
-)
+from logitlab.ui.widgets import MOST_PANELS, a_few, download_csv, open_tab, preview, show
+
+DISTRIBUTIONS, CHARACTERISTICS, ROWS_USED = "Distributions", "Characteristics", "Rows used"
 
 
 def draw(dataset: Dataset) -> None:
-    described = project().recipe.applicable()
+    recipe = project().recipe.applicable()
     with st.container():
         cohort = _checked(dataset)
     if cohort is None:
+        _first_rows(dataset)
         return
-    titles = ["Distributions", "Characteristics", "Rows used", *["Curves"] * bool(described.splines)]
-    with open_tab("data_tab", [*titles, *["Preview and download"] * (not dataset.upload)]) as tab:
-        if tab == "Distributions":
+    titles = [DISTRIBUTIONS, CHARACTERISTICS, ROWS_USED]
+    titles += [MISSING_VALUES] * missing_values.are_relevant(cohort) + [CURVES] * bool(recipe.splines or recipe.logs)
+    with open_tab(TAB, [*titles, "Preview" if dataset.upload else "Preview and download"]) as tab:
+        if tab == DISTRIBUTIONS:
             _distributions(cohort)
-        elif tab == "Characteristics":
-            show(*cached(characteristics_table, cohort, described))
-        elif tab == "Rows used":
-            show(flow_table(cohort.flow, described))
-        elif tab == "Curves":
-            study = shell.study()
-            shell.flag(study)
-            show(*curves(study))
+        elif tab == CHARACTERISTICS:
+            show(*cached(participants.by_outcome, cohort, recipe))
+        elif tab == ROWS_USED:
+            show(participants.flow_chart(cohort.flow, recipe))
+        elif tab == MISSING_VALUES:
+            missing_values.draw(dataset, cohort)
+        elif tab == CURVES:
+            _curves(dataset)
         else:
-            preview(dataset.table, "The first rows of the data")
-            download_csv("Download CSV", "data.csv", lambda: dataset.table)
+            _first_rows(dataset)
 
 
 def _checked(dataset: Dataset) -> Cohort | None:
     """The cohort, after its size and any findings; or None, after saying what must be settled first."""
-    described = project().recipe.applicable()
-    if not described.outcome:
+    if not project().recipe.outcome:
         st.info("Choose the outcome: the column that the model should predict.")
         return None
-    if findings.strays(dataset):
-        return None
-    try:
-        cohort = cached(cohort_of, dataset, described)
-    except InputError as problem:
-        error(problem)
-        findings.others(dataset)
-        return None
-    flow = cohort.flow
-    show(
-        Text(
-            f"{flow.used:,} of {flow.in_file:,} rows can be used, and {flow.events:,} of them "
-            f"({flow.events / flow.used:.1%}) have the event, {cohort.outcome.statement}."
-        )
-    )
-    findings.others(dataset)
+    cohort, questions, refusal = cached(examine, dataset, project().fitted_recipe)
+    if refusal:
+        findings.refusal(refusal)
+    findings.questions(questions)
+    if cohort:
+        show(Text(_size(cohort)))
+    findings.checks(dataset)
     return cohort
+
+
+def _size(cohort: Cohort) -> str:
+    flow, imputations = cohort.flow, project().recipe.imputations
+    share = f"{flow.events:,} of them ({flow.events / flow.used:.1%}) with {cohort.outcome.phrase}"
+    imputed = f" Missing values are imputed {plural(imputations, 'time')}." * bool(imputations)
+    return f"{flow.used:,} of {flow.in_file:,} rows can be used, {share}.{imputed}"
 
 
 def _distributions(cohort: Cohort) -> None:
     titles = {name: title_of(name, project().recipe) for name in cohort.columns}
     if chosen := a_few("Show", titles):
-        show(by_outcome([(titles[name], cached(distribution, cohort, name, keep=MOST_PANELS)) for name in chosen]))
+        panels = [(titles[name], cached(distribution, cohort, name, keep=MOST_PANELS)) for name in chosen]
+        show(by_outcome(panels, cohort.outcome))
+
+
+def _curves(dataset: Dataset) -> None:
+    """The checks are already on this page, so only what the fit itself found is added."""
+    study = shell.study()
+    checked = {each.topic for each in state.findings(dataset, project().fitted_recipe)}
+    show(
+        *(
+            Text(each.text, each.severity)
+            for each in study.model.messages
+            if each.topic not in checked and each.is_warning
+        )
+    )
+    show(*(curves(study) or [Text("The penalty left out every predictor that has a curve.", "note")]))
+
+
+def _first_rows(dataset: Dataset) -> None:
+    preview(dataset.table, "The first rows of the data")
+    if not dataset.upload:
+        download_csv("Download CSV", "data.csv", lambda: dataset.table)

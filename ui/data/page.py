@@ -12,7 +12,6 @@ from logitlab.ui.state import (
 )
 from logitlab.ui.widgets import (
     bind,
-    preview,
     upload_slot,
 )
 
@@ -23,10 +22,8 @@ def draw() -> None:
     source = bind(st.segmented_control, "Source", "source", options=SOURCES, required=True, wrap=True)
     st.caption(CAPTIONS[source])
     with st.container():
-        if source == UPLOAD:
-            if upload_slot(FIRST, "A spreadsheet with one row for each patient") is None:
-                return
-            preview(visit.dataset().table, "The first rows of the file, as read", rows_in_view=4)
+        if source == UPLOAD and upload_slot(FIRST, "A spreadsheet with one row for each patient") is None:
+            return
 
     dataset = visit.dataset()
     controls, results = st.columns([1, 2], gap="large")

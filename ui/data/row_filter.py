@@ -1,65 +1,66 @@
-"""Which rows to keep."""
+"""Which rows to keep, and which of them belong to one patient."""
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from logitlab.core.table.columns import holds_numbers
+from logitlab.core.table import ColumnFacts
 from logitlab.ui.data.edits import set_for
-from logitlab.ui.state import (
-    Dataset,
-)
-from logitlab.ui.visit import describe, project
-from logitlab.ui.widgets import (
-    column_menu,
-    mirror,
-)
+from logitlab.ui.state import Dataset
+from logitlab.ui.visit import choose, describe, project
+from logitlab.ui.widgets import column_menu, mirror
+
+MOST_NUMBERS_LISTED = 10
+# A column is only on show until it is given a rule: an empty one would already leave out its blank rows.
+ON_SHOW = "filter_columns"
 
 
-def draw(dataset: Dataset) -> None:
-    keep, facts = project().recipe.keep, dataset.facts
-    usable = [
-        name
-        for name, column in facts.items()
-        if column.levels or (column.is_usable and holds_numbers(dataset.table[name]))
-    ]
-
-    def filter_by(names: list[str]) -> None:
-        describe(keep={name: keep.get(name) or _everything(dataset, name) for name in names})
-
-    column_menu(st.multiselect, "Filter by", list(keep), filter_by, usable, placeholder="Choose columns")
-    for name, rule in keep.items():
-        if isinstance(rule, Mapping):
-            for end, word in (("min", "at least"), ("max", "at most")):
-                mirror(
-                    st.number_input,
-                    f"Keep {name} of {word}",
-                    f"{end}_{name}",
-                    rule[end],
-                    partial(_set_bound, name, end),
-                    value=None,
-                    format="%.10g",
-                )
+def draw(dataset: Dataset, facts: Mapping[str, ColumnFacts]) -> None:
+    recipe = project().recipe
+    usable = [name for name, column in facts.items() if column.levels or column.kind == "number" or name in recipe.keep]
+    shown = [name for name in dict.fromkeys([*project().views.get(ON_SHOW, ()), *recipe.keep]) if name in usable]
+    column_menu(st.multiselect, "Filter by", shown, _filter_by, usable, placeholder="Choose columns", select_all=False)
+    for name in shown:
+        rule, column = recipe.keep.get(name), facts[name]
+        is_measurement = column.kind == "number" and not 0 < len(column.levels) <= MOST_NUMBERS_LISTED
+        if isinstance(rule, Mapping) or (rule is None and is_measurement):
+            _range(name, rule or {})
         else:
-            levels = list(dict.fromkeys([*facts[name].levels, *rule]))
-            mirror(
-                st.multiselect,
-                f"Keep {name}",
-                f"keep_{name}",
-                list(rule),
-                partial(set_for, "keep", name),
-                options=levels,
-            )
+            _values(name, column, rule or ())
+    column_menu(
+        st.selectbox,
+        "Cluster",
+        recipe.cluster if recipe.cluster in dataset.facts else None,
+        lambda name: describe(cluster=name),
+        list(dataset.facts),
+        index=None,
+        placeholder="Each row is another patient",
+        help="The column that names the patient, if one can have several rows. Errors and resampling allow for it.",
+    )
+
+
+def _filter_by(names: list[str]) -> None:
+    choose(("views", ON_SHOW), names)
+    describe(keep={name: rule for name, rule in project().recipe.keep.items() if name in names})
+
+
+def _range(name: str, rule: Mapping[str, float | None]) -> None:
+    title = project().recipe.title_of(name)
+    for end, word in (("min", "at least"), ("max", "at most")):
+        options = {"value": None, "format": "%.10g", "placeholder": "No limit"}
+        label, store = f"Keep {title} of {word}", partial(_set_bound, name, end)
+        mirror(st.number_input, label, f"{end}_{name}", rule.get(end), store, **options)
+
+
+def _values(name: str, column: ColumnFacts, kept: tuple[str, ...]) -> None:
+    recipe = project().recipe
+    known = [level for level in column.levels if level not in recipe.missing.get(name, ())]
+    options = {"options": list(dict.fromkeys([*known, *kept])), "placeholder": "Every row", "wrap": True}
+    label = f"Keep {recipe.title_of(name)}"
+    mirror(st.multiselect, label, f"keep_{name}", list(kept), partial(set_for, "keep", name), **options)
 
 
 def _set_bound(name: str, end: str, value: float | None) -> None:
-    set_for("keep", name, {**project().recipe.keep[name], end: value})
-
-
-def _everything(dataset: Dataset, name: str) -> Any:
-    levels, column = dataset.facts[name].levels, dataset.table[name]
-    if holds_numbers(column) and not 0 < len(levels) <= 10:
-        return {"min": float(column.min()), "max": None}
-    return list(levels)
+    bounds = {**project().recipe.keep.get(name, {}), end: value}
+    set_for("keep", name, {end: bound for end, bound in bounds.items() if bound is not None})

@@ -74,11 +74,10 @@ def flag(study: Study) -> None:
     project = visit.project()
     with st.container():
         notes(study.model)
-        checks = visit.cached(open_checks, visit.dataset(), project.recipe.applicable(), project.data.accepted)
-        if doubts := [each for each in checks if each not in study.model.messages]:
-            about = listed(
-                [f"“{each.arguments['column']}”" if "column" in each.arguments else "the rows" for each in doubts]
-            )
+        said = {each.topic for each in study.model.messages}
+        checks = open_checks(visit.dataset(), project.fitted_recipe, project.data.accepted)
+        if columns := dict.fromkeys(each.arguments.get("column") for each in checks if each.topic not in said):
+            about = listed(f"“{column}”" if column else "the rows" for column in columns)
             show(Text(f"This model may mislead: the Data page has open checks on {about}.", "warning"))
         if not study.model.converged:
             with st.container(horizontal=True, vertical_alignment="center"):

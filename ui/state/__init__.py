@@ -1,10 +1,22 @@
 """A visitor's choices, files and results. Nothing here needs Streamlit."""
 
 from logitlab.ui.state.address import address_of, experiment_of, limits_of, with_address
-from logitlab.ui.state.checking import cohort_of, open_checks, stray_texts
+from logitlab.ui.state.checking import Examination, examine, findings, is_accepted, open_checks, question_in
+from logitlab.ui.state.combinations import WayOut, ways_out
 from logitlab.ui.state.compare_choices import CompareChoices
-from logitlab.ui.state.data_choices import DataChoices
+from logitlab.ui.state.data_choices import Accepted, DataChoices
 from logitlab.ui.state.datasets import Dataset
+from logitlab.ui.state.derived import (
+    Trial,
+    columns_behind,
+    description_of,
+    facts_of,
+    spelt,
+    trial_of,
+    unit_to_offer,
+    users_of,
+    without_derived,
+)
 from logitlab.ui.state.evaluate_choices import LEAST_PERCENT, MOST_PERCENT, OWN, EvaluateChoices
 from logitlab.ui.state.files import BATCH, FIRST, SECOND, FileNeeded, Refused, Upload
 from logitlab.ui.state.learn_choices import LearnChoices
@@ -47,10 +59,12 @@ __all__ = [
     "TUTORIAL",
     "TWO_FEATURES",
     "UPLOAD",
+    "Accepted",
     "CompareChoices",
     "DataChoices",
     "Dataset",
     "EvaluateChoices",
+    "Examination",
     "FileNeeded",
     "HoldOut",
     "LearnChoices",
@@ -63,16 +77,29 @@ __all__ = [
     "Simulation",
     "Store",
     "TrainChoices",
+    "Trial",
     "Upload",
+    "WayOut",
     "Workspace",
     "address_of",
     "coefficient_range",
-    "cohort_of",
+    "columns_behind",
+    "description_of",
+    "examine",
     "experiment_of",
+    "facts_of",
+    "findings",
+    "is_accepted",
     "limits_of",
     "open_checks",
     "open_project",
-    "stray_texts",
+    "question_in",
+    "spelt",
+    "trial_of",
+    "unit_to_offer",
+    "users_of",
     "value_at",
+    "ways_out",
     "with_address",
+    "without_derived",
 ]

@@ -1,36 +1,95 @@
-"""The data checks on a dataset, which stay open until they are put right or accepted."""
+"""What stands between a dataset and a sound model: questions that must be answered, and checks that may be accepted."""
 
-from logitlab.core import InputError, Message, Recipe, data_checks
-from logitlab.core.table.cohort import Cohort, select
-from logitlab.core.table.columns import as_numbers
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.core import InputError, Message, Model, Recipe, data_checks
+from logitlab.core.message import NOTE
+from logitlab.core.model import Development
+from logitlab.core.regression import Settings
+from logitlab.core.table import Cohort, as_numbers, column_of, odd_values, read_columns
+from logitlab.ui.state.data_choices import Accepted
 from logitlab.ui.state.datasets import Dataset
 
 
-def cohort_of(dataset: Dataset, recipe: Recipe) -> Cohort:
-    refuse_stray_texts(dataset, recipe)
-    return select(dataset.table, recipe, complete=not recipe.imputations)
+class Examination(NamedTuple):
+    cohort: Cohort | None  # None while there is a question or a refusal
+    questions: list[Message]
+    refusal: str = ""  # a problem that no one choice settles
 
 
-def refuse_stray_texts(dataset: Dataset, recipe: Recipe) -> None:
-    if dataset.upload:
-        for name in stray_texts(dataset, recipe):
-            # The reader's message gives the row as the spreadsheet numbers it.
-            raise InputError(dataset.upload.reading.strays[name].message)
+def examine(dataset: Dataset, recipe: Recipe) -> Examination:
+    """The rows that the model would use, or every reason that can be found why there are none yet."""
+    try:
+        return Examination(Development.of(dataset.table, recipe).cohort, [])
+    except InputError as problem:
+        first = question_in(dataset, problem)
+        refusal = "" if first else str(problem)
+    questions = {each.topic: each for each in filter(None, [first, *_questions_by_column(dataset, recipe)])}
+    return Examination(None, list(questions.values()), refusal)
 
 
-def stray_texts(dataset: Dataset, recipe: Recipe) -> dict[str, tuple[str, ...]]:
-    """By predictor, the texts among its numbers that have not been given a meaning."""
-    suspects = dataset.upload.reading.strays if dataset.upload else {}
-    names = (name for name in recipe.inputs if name in suspects and name not in recipe.categories)
-    strays = {name: as_numbers(dataset.table[name], recipe.missing.get(name, ()))[1] for name in names}
-    return {name: tuple(texts.counts()) for name, texts in strays.items() if texts is not None}
+def question_in(dataset: Dataset, problem: InputError) -> Message | None:
+    return _renumbered(dataset, problem.args[0]) if isinstance(problem.args[0], Message) else None
 
 
-def open_checks(dataset: Dataset, recipe: Recipe, accepted: tuple[str, ...]) -> list[Message]:
+def findings(dataset: Dataset, recipe: Recipe) -> list[Message]:
+    """Warnings and notes, accepted or not. Simulated data has none."""
     if dataset.source.is_simulated:
         return []
-    return [
-        each
-        for each in data_checks(dataset.table, recipe, dataset.facts)
-        if each.is_warning and each.text not in accepted
-    ]
+    # Without what no check depends on, so that a new label or solver does not run them all again.
+    bare = replace(recipe, labels={}, units={}, settings=Settings(l2=recipe.settings.l2))
+    bare = replace(bare, imputations=min(recipe.imputations, 2))
+    return dataset.memo("findings", lambda: _findings(dataset, bare), bare)
+
+
+def open_checks(dataset: Dataset, recipe: Recipe, accepted: Sequence[Accepted]) -> list[Message]:
+    return [each for each in findings(dataset, recipe) if each.is_warning and not is_accepted(each, accepted)]
+
+
+def is_accepted(finding: Message, accepted: Sequence[Accepted]) -> bool:
+    return any(each.covers(finding) for each in accepted)
+
+
+def with_accepted(model: Model, accepted: Sequence[Accepted]) -> Model:
+    """What was called fine stays on the model's record, as a note."""
+    messages = tuple(replace(each, severity=NOTE) if is_accepted(each, accepted) else each for each in model.messages)
+    return model if messages == model.messages else replace(model, messages=messages)
+
+
+def _findings(dataset: Dataset, recipe: Recipe) -> list[Message]:
+    found = [*data_checks(dataset.table, recipe, dataset.facts), *_codes_in_filters(dataset, recipe)]
+    return [_renumbered(dataset, each) for each in found]
+
+
+def _codes_in_filters(dataset: Dataset, recipe: Recipe) -> Iterator[Message]:
+    """A 999 passes "at least 86" whether or not the column is a predictor."""
+    for rule in recipe.filters:
+        if not rule.values and rule.name not in (*recipe.predictors, *recipe.inputs):
+            with suppress(InputError):
+                values, _ = as_numbers(column_of(dataset.table, rule.name, recipe), rule.missing)
+                is_known = ~np.isnan(values)
+                if is_known.any():
+                    yield from odd_values(rule.name, values[is_known], is_known)
+
+
+def _questions_by_column(dataset: Dataset, recipe: Recipe) -> Iterator[Message | None]:
+    """Choosing rows stops at the first column in doubt."""
+    for name in recipe.predictors:
+        try:
+            read_columns(dataset.table, [name], recipe)
+        except InputError as problem:
+            yield question_in(dataset, problem)
+
+
+def _renumbered(dataset: Dataset, finding: Message) -> Message:
+    row = finding.arguments.get("first_row")
+    if row is None or dataset.row_numbers is None:
+        return finding
+    return replace(
+        finding, arguments={**finding.arguments, "first_row": int(dataset.row_numbers[row]), "in_file": True}
+    )

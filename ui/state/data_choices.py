@@ -2,8 +2,40 @@
 
 from dataclasses import dataclass
 
+from logitlab.core import Message
+
+# The percentage points by which a loss of rows may differ, as it does between the training rows and all rows.
+LOSS_MARGIN = 5
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A check that was called fine. It holds none of the finding's values, which may be one patient's."""
+
+    code: str
+    column: str
+    extent: int
+
+    @classmethod
+    def of(cls, finding: Message) -> "Accepted":
+        return cls(*finding.topic, _extent(finding))
+
+    def covers(self, finding: Message) -> bool:
+        """A problem that has grown since is asked about again."""
+        margin = LOSS_MARGIN if self.code == "rows-lost" else 0
+        return (self.code, self.column) == finding.topic and _extent(finding) <= self.extent + margin
+
 
 @dataclass(frozen=True)
 class DataChoices:
     distinct: bool = False  # keep each repeated row once
-    accepted: tuple[str, ...] = ()  # the data checks that were called fine
+    accepted: tuple[Accepted, ...] = ()
+
+
+def _extent(finding: Message) -> int:
+    arguments = finding.arguments
+    if finding.code == "rows-lost":
+        return round(100 * arguments["rows"] / arguments["of"])
+    if finding.code == "extreme-value":
+        return int(arguments["rows"])
+    return int(arguments.get("terms") or len(arguments.get("values", ())))

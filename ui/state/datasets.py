@@ -7,13 +7,16 @@ from typing import Any
 import pandas as pd
 
 from logitlab.core import Recipe, synthetic
-from logitlab.core.table.survey import ColumnFacts, likely_outcome, likely_predictors, survey
+from logitlab.core.arrays import Array
+from logitlab.core.table import ColumnFacts, likely_outcome, likely_predictors, survey
 from logitlab.data import ReadOptions, load_cohort
+from logitlab.report.memo import Memo
 from logitlab.report.study import Source
 from logitlab.ui.state.files import Upload
 from logitlab.ui.state.sources import CAPTIONS, NHANES, REALISTIC, TUTORIAL, TWO_FEATURES, UPLOAD
 
 GENERATORS = {REALISTIC: synthetic.realistic, TUTORIAL: synthetic.tutorial, TWO_FEATURES: synthetic.two_features}
+_shared_cohort = cache(load_cohort)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,8 @@ class Dataset:
     source: Source
     table: pd.DataFrame = field(repr=False)
     upload: Upload | None = None
+    row_numbers: Array | None = field(default=None, repr=False)  # as the spreadsheet shows them
+    memo: Memo = field(default_factory=Memo, repr=False)
 
     @cached_property
     def facts(self) -> dict[str, ColumnFacts]:
@@ -35,9 +40,9 @@ def simulated(preset: str, arguments: dict[str, Any]) -> Dataset:
     return Dataset(source, pd.DataFrame(population))
 
 
-@cache
 def nhanes() -> Dataset:
-    return Dataset(Source("NHANES 2017-18 adults", "load_cohort()", CAPTIONS[NHANES]), load_cohort())
+    """Visitors share its table, and not what they compute from it."""
+    return Dataset(Source("NHANES 2017-18 adults", "load_cohort()", CAPTIONS[NHANES]), _shared_cohort())
 
 
 def uploaded(upload: Upload, distinct: bool) -> Dataset:
@@ -45,10 +50,14 @@ def uploaded(upload: Upload, distinct: bool) -> Dataset:
     chosen = {option: value for option, value in asdict(upload.options).items() if value != usual[option]}
     code = f"read_table({', '.join(filter(None, [repr(upload.name), _keywords(chosen)]))})"
     source = Source(upload.name, code, CAPTIONS[UPLOAD], decisions=upload.reading.decisions)
+    rows = upload.reading.row_numbers
     if not distinct:
-        return Dataset(source, upload.table, upload)
+        return Dataset(source, upload.table, upload, rows)
     source = replace(source, title=f"{upload.name}, without repeated rows", code=f"{code}.drop_duplicates()")
-    return Dataset(source, upload.table.drop_duplicates(ignore_index=True), upload)
+    is_first = ~upload.table.duplicated().to_numpy()
+    return Dataset(
+        source, upload.table[is_first].reset_index(drop=True), upload, None if rows is None else rows[is_first]
+    )
 
 
 def suggested_recipe(upload: Upload) -> Recipe:

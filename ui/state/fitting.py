@@ -1,11 +1,13 @@
 """From a dataset and a visitor's choices to a study."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from logitlab.core import InputError, Recipe
 from logitlab.core.regression import Watcher
 from logitlab.report.study import Study
-from logitlab.ui.state.checking import refuse_stray_texts
+from logitlab.ui.state.checking import examine, with_accepted
+from logitlab.ui.state.data_choices import Accepted
 from logitlab.ui.state.datasets import Dataset
 from logitlab.ui.state.train_choices import HoldOut
 
@@ -14,16 +16,21 @@ def run_study(
     dataset: Dataset,
     recipe: Recipe,
     test_rows: HoldOut | float,
-    accepted: tuple[str, ...],
+    accepted: tuple[Accepted, ...],
     progress: tuple[Watcher | None, Callable[[float], None] | None],
 ) -> Study:
     recipe.check()
-    refuse_stray_texts(dataset, recipe)
     if isinstance(test_rows, HoldOut):
         share, hold_out = 0.0, (test_rows.column, _rule_of(test_rows, dataset, recipe))
     else:
         share, hold_out = test_rows, None
-    return Study.run(dataset.source, dataset.table, recipe, share, hold_out, accepted, *progress)
+    try:
+        study = Study.run(dataset.source, dataset.table, recipe, share, hold_out, accepted, *progress)
+    except InputError:
+        if questions := examine(dataset, recipe).questions:
+            raise InputError(questions[0]) from None  # with its row numbered as in the file
+        raise
+    return replace(study, model=with_accepted(study.model, accepted))
 
 
 def _rule_of(held: HoldOut, dataset: Dataset, recipe: Recipe) -> object:

@@ -113,7 +113,7 @@ class Workspace:
     def dataset(self) -> Dataset:
         project = self.project
         if project.source == NHANES:
-            return datasets.nhanes()
+            return self.cached(datasets.nhanes)
         if project.source != UPLOAD:
             return self.cached(datasets.simulated, project.source, project.simulation.arguments(project.source))
         if upload := self.upload(FIRST):

@@ -1,6 +1,6 @@
-"""The Data page."""
+"""The Data page: the file, the outcome, the terms and the rows."""
 
-import re
+import io
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from tests.app import (
     click,
     give_file,
     go,
+    project_of,
     run,
     start,
     study_of,
@@ -20,43 +21,125 @@ from tests.app import (
     workspace_of,
 )
 from tests.oracles import people_matrix, statsmodels_fit
+from tests.ui.data.driving import opened, put
+
+EVENTS = int(PEOPLE["diabetes"].sum())
+
+
+def groups_of(app):
+    return [widget(app.multiselect, label).value for label in ("Values that count", "Not the event", "Left out")]
+
+
+def test_a_student_meets_no_remedy_and_the_outcome_is_named_plainly():
+    app = start("data")
+    assert not app.warning
+    assert not app.pills
+    assert "Missing values" not in [tab.label for tab in app.tabs]
+    assert "with Diabetes." in text_of(app)
 
 
 def test_an_outcome_with_no_obvious_event_is_asked_about():
     grades = PEOPLE.drop(columns="diabetes").assign(grade=PEOPLE["diabetes"] * np.resize([1, 2, 3], 400))
-    app = start("data", {"first": grades}, **UPLOAD)
+    app = opened(grades)
     assert "Choose the outcome" in text_of(app)
-    assert "Say which values of “grade” are the event" in text_of(run(widget(app.selectbox, "Outcome").select("grade")))
-    run(widget(app.multiselect, "Values that count").set_value(["1", "2", "3"]))
-    assert "grade = 1 or 2 or 3" in text_of(go(app, "train"))
-    assert study_of(app).model.coefficients()["estimate"] == pytest.approx(
-        statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).params
-    )
+    assert "Say which values of “grade” are the event" in text_of(put(app.selectbox, "Outcome", "grade"))
+    assert "with grade = 1 or 2 or 3" in text_of(put(app.multiselect, "Values that count", ["1", "2", "3"]))
+    expected = statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).params
+    assert study_of(app).model.coefficients()["estimate"] == pytest.approx(expected)
 
 
-def test_each_finding_has_a_remedy_that_works():
-    untidy = PEOPLE.assign(
-        id=range(400), bmi=PEOPLE["bmi"].mask(PEOPLE.index % 20 == 0, 0), treated=PEOPLE["diabetes"]
-    ).astype({"glucose": str})
-    untidy.loc[5, "glucose"] = "<40"
-    app = start("data", {"first": pd.concat([untidy, untidy[100:110]])}, **UPLOAD)
-    assert re.search(r"row 7.*<40|<40.*row 7", text_of(app))
-    assert re.search(r"row 7.*<40|<40.*row 7", text_of(go(app, "train")))
-    go(app, "data")
-    click(app, "Treat “<40” as missing")
-    assert "open checks on “bmi”, “treated” and repeated rows" in text_of(go(app, "score"))
-    go(app, "data")
-    for remedy in ("Keep each row once", "Treat “0” as missing", "Leave “treated” out"):
-        click(app, remedy)
-    assert not app.warning
-    model = study_of(go(app, "train")).model
-    assert (model.rows_used, model.terms) == (379, ["intercept", "age", "sex=Male", "bmi", "glucose"])
+@pytest.mark.parametrize(("no", "yes", "unknown"), [("0", "1", "9"), ("No", "Yes", "Unknown")])
+def test_an_unknown_outcome_is_left_out_until_it_is_moved(no, yes, unknown):
+    said = np.where(PEOPLE.index < 30, unknown, np.where(PEOPLE["diabetes"], yes, no))
+    app = opened(PEOPLE.assign(diabetes=said))
+    assert (groups_of(app), study_of(app).model.rows_used) == ([[yes], [no], [unknown]], 370)
+    click(app, f"Count “{unknown}” as not the event")
+    assert (groups_of(app), study_of(app).model.rows_used) == ([[yes], [no, unknown], []], 400)
+    put(app.multiselect, "Values that count", [yes, unknown])
+    assert study_of(app).model.events == (said != no).sum()
+    put(app.multiselect, "Values that count", [yes])
+    assert (groups_of(app), study_of(app).model.rows_used) == ([[yes], [no], [unknown]], 370)
 
 
-def test_one_click_makes_a_spline_and_tests_it():
-    app = start("data", data="NHANES")
-    assert "test of non-linearity: χ²" in text_of(run(widget(app.pills, "Let these curve").set_value(["age"])))
-    assert study_of(app).model.terms[1:4] == ["age", "age'", "age''"]
+def test_the_event_can_be_swapped():
+    app = opened(PEOPLE)
+    put(app.multiselect, "Values that count", ["1", "0"])
+    assert groups_of(put(app.multiselect, "Values that count", ["0"])) == [["0"], ["1"], []]
+    assert study_of(app).model.events == 400 - EVENTS
+
+
+def test_logs_knots_and_interactions_reach_the_model_and_outlast_a_removal():
+    app = opened(PEOPLE, "terms")
+    put(app.pills, "Logs", ["glucose"])
+    assert "test of non-linearity: χ²" in text_of(put(app.pills, "Splines", ["age"]))
+    put(app.segmented_control, "Knots for age", 3)
+    put(app.multiselect, "Add an interaction", ["age"])
+    put(app.multiselect, "Add an interaction", ["age", "sex"])
+    terms = ["intercept", "age", "age'", "sex=Male", "bmi", "log(glucose)", "age:sex=Male", "age':sex=Male"]
+    assert study_of(app).model.terms == terms
+    put(app.multiselect, "Predictors", ["sex", "bmi"])
+    put(app.pills, "Splines", ["bmi"])
+    put(app.pills, "Splines", [])
+    put(app.multiselect, "Predictors", ["age", "sex", "bmi", "glucose"])
+    assert study_of(app).model.terms == terms
+    assert study_of(click(app, "Remove age × sex")).model.terms == terms[:-2]
+
+
+def test_a_filter_sets_no_bound_of_its_own_and_honours_codes_for_missing():
+    years = np.select([PEOPLE.index < 20, PEOPLE.index < 30], [999, np.nan], 40 + PEOPLE.index % 50)
+    app = opened(PEOPLE.assign(years=years), "filters", predictors=["sex", "bmi"])
+    put(app.multiselect, "Filter by", ["years", "sex"])
+    assert (project_of(app).recipe.keep, study_of(app).model.rows_used) == ({}, 400)
+    put(app.number_input, "Keep years of at least", 60)
+    assert project_of(app).recipe.keep == {"years": {"min": 60, "max": None}}
+    click(app, "Treat “999” as missing")
+    assert study_of(app).model.rows_used == ((years >= 60) & (years < 999)).sum()
+    put(app.number_input, "Keep years of at least", None)
+    assert study_of(app).model.rows_used == 400
+
+
+def test_levels_are_named_and_rare_ones_merged():
+    app = opened(PEOPLE.assign(race=np.r_[7, 8, 8, 9, 9, 9, np.resize([1, 2], 394)]), "details")
+    put(app.pills, "Are these numbers", ["race"])
+    click(app, "Merge them")
+    put(app.selectbox, "Details of", "race")
+    put(app.selectbox, "Reference level", "1")
+    put(app.text_input, "Name for 1", "White")
+    assert study_of(app).model.predictors[-1].levels == ("White", "2", "Other (rare)")
+
+
+def test_a_guessed_unit_is_only_offered():
+    app = opened(PEOPLE, "details")
+    put(app.selectbox, "Details of", "glucose")
+    assert study_of(app).model.predictors[-1].unit == ""
+    assert study_of(click(app, "It looks like mg/dL")).model.predictors[-1].unit == "mg/dL"
+
+
+def test_weights_sites_and_forms_are_not_preselected_and_many_columns_are_one_click():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 40))).add_prefix("gene")
+    study = {"survey_weight": PEOPLE["bmi"] * 9, "site": PEOPLE["sex"], "form_complete": np.resize([0, 2], 400)}
+    app = click(opened(pd.DataFrame(study).join(PEOPLE).join(noise)), "Add the other 24")
+    assert project_of(app).recipe.predictors == ("age", "sex", "bmi", "glucose", *noise)
+
+
+def test_a_stata_files_labels_are_used_and_can_be_undone():
+    coded = PEOPLE.assign(sex=(PEOPLE["sex"] == "Male") + 1, diabetes=2 - PEOPLE["diabetes"])
+    labels = {"sex": {1: "Female", 2: "Male"}, "diabetes": {1: "Yes", 2: "No"}}
+    titles = {"glucose": "Fasting glucose (mg/dL)", "diabetes": "Type 2 diabetes"}
+    coded.to_stata(file := io.BytesIO(), write_index=False, value_labels=labels, variable_labels=titles)
+    app = opened(file.getvalue())
+    assert f"{EVENTS} of them ({EVENTS / 400:.1%}) with Type 2 diabetes" in text_of(app)
+    assert study_of(app).model.predictors[-1].unit == "mg/dL"
+    assert "Separator" not in [menu.label for menu in app.selectbox]
+    put(app.toggle, "Show value labels", False)
+    assert "sex" in study_of_terms(app, event=["1"])
+    click(click(app, "Undo"), "Undo")
+    assert "sex=Male" in study_of(app).model.terms
+
+
+def study_of_terms(app, **recipe):
+    workspace_of(app).describe(**recipe)
+    return study_of(run(app)).model.terms
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n", b"%PDF-1.7\n\x00\x01\x02", b"PK\x03\x04 cut short"])
@@ -66,14 +149,3 @@ def test_a_bad_file_leaves_the_data_and_model_in_place(content):
     give_file(app, "first", content, "bad.csv")
     assert "bad.csv could not be read" in text_of(go(app, "data"))
     assert study_of(go(app, "train")) is before
-
-
-def test_levels_are_named_and_rare_ones_merged():
-    coded = PEOPLE.assign(race=np.r_[7, 8, 8, 9, 9, 9, np.resize([1, 2], 394)])
-    app = start("data", {"first": coded}, **UPLOAD)
-    run(widget(app.pills, "Are these numbers").set_value(["race"]))
-    click(app, "Merge them")
-    workspace_of(app).choose("views", {"details": True, "detailed_column": "race"})
-    run(app)
-    run(widget(app.text_input, "Name for 1").set_value("White"))
-    assert study_of(go(app, "train")).model.predictors[-1].levels == ("2", "Other (rare)", "White")

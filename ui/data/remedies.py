@@ -1,0 +1,215 @@
+"""What one click can do about each check and each question, by its code."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.core import Message
+from logitlab.core.regression import FEWEST_EVENTS
+from logitlab.core.table import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    as_numbers,
+    key_of,
+    needed_formulas,
+    number_in,
+    quote_name,
+    raw_columns,
+    text_of,
+)
+from logitlab.core.wording import quoted
+from logitlab.ui import visit
+from logitlab.ui.data import drafting, edits, outcome
+from logitlab.ui.state import columns_behind, description_of, facts_of
+from logitlab.ui.visit import choose, describe, project
+
+MERGED = "Other (rare)"
+MOST_ONE_BY_ONE = 4
+UNDEFINED = "undefined"  # any code for missing on a derived column lets the rows where its formula fails be missing
+
+
+class Remedy(NamedTuple):
+    label: str
+    apply: Callable[[], None]
+    for_all: str = ""  # the label of one button that applies it for several findings
+
+
+ALL_MISSING = "Treat all these odd values as missing"
+
+
+def remedies_for(finding: Message) -> list[Remedy]:
+    offer = REMEDIES.get(finding.code)
+    return list(offer(finding.arguments.get("column", ""), finding)) if offer else []
+
+
+def _leave_out(name: str, _: Message) -> Iterator[Remedy]:
+    """A column that only formulas use goes with the predictors made from it."""
+    recipe = project().recipe.applicable()
+    made = [
+        each
+        for each in recipe.predictors
+        if name in (*needed_formulas([each], recipe.derive), *raw_columns([each], recipe.formulas))
+    ]
+    if names := [name] if name in recipe.predictors else made:
+        yield Remedy(f"Leave {quoted(names)} out", partial(edits.leave_out, names))
+
+
+def _unusable(name: str, finding: Message) -> Iterator[Remedy]:
+    yield from (each._replace(for_all="Leave all the unusable columns out") for each in _leave_out(name, finding))
+    if finding.code == "identifier" and visit.dataset().facts[name].kind == "date":
+        yield Remedy("Derive the time between two dates", drafting.start_interval)
+
+
+def _collinear(name: str, finding: Message) -> Iterator[Remedy]:
+    yield from _leave_out(name, finding)
+    yield from _leave_out(finding.arguments["closest"], finding)
+
+
+def _as_missing(name: str, values: list[str], for_all: str = "") -> Remedy:
+    treat = partial(edits.add_missing, name, edits.values_behind(name, values))
+    return Remedy(f"Treat {quoted(values)} as missing", treat, for_all)
+
+
+def _missing_code(name: str, finding: Message) -> Iterator[Remedy]:
+    values = finding.arguments["values"]
+    yield _as_missing(name, values, ALL_MISSING)
+    for value in values if 1 < len(values) <= MOST_ONE_BY_ONE else ():
+        yield _as_missing(name, [value])._replace(label=f"Only “{value}”")
+
+
+def _extreme_value(name: str, finding: Message) -> Iterator[Remedy]:
+    label = _as_missing(name, finding.arguments["values"]).label
+    yield Remedy(label, partial(_cut_tails, name, finding.arguments["values"]), ALL_MISSING)
+
+
+def _cut_tails(name: str, extremes: list[str]) -> None:
+    """At a round number just past the other values, since the extreme ones are particular people's."""
+    column = columns_behind(visit.dataset(), description_of(project().recipe, name))[name]
+    values, numbers = as_numbers(column)[0], np.array([*map(number_in, extremes)])
+    middle = np.nanmedian(np.unique(values[~np.isin(values, numbers)]))
+    for side, sign in (("above", 1), ("below", -1)):
+        if len(beyond := sign * numbers[sign * numbers > sign * middle]):
+            edge = np.max(sign * values[sign * values < beyond.min()])
+            step = 10.0 ** math.floor(math.log10(min((beyond.min() - edge) / 2, 10 * (edge - sign * middle) or 1)))
+            bound = float(f"{sign * (edge // step + 1) * step:.12g}")
+            edits.add_missing(name, [f"{side} {text_of(bound)}"])
+
+
+def _rare_levels(name: str, finding: Message) -> Iterator[Remedy]:
+    levels = finding.arguments["values"]
+    if len(levels) > 1:
+        merge = partial(edits.rename_levels, name, dict.fromkeys(edits.values_behind(name, levels), MERGED))
+        yield Remedy(f"Merge them as “{MERGED}”", merge, "Merge the rare levels of each column")
+    yield _as_missing(name, levels)
+    yield from _leave_out(name, finding)
+
+
+def _alike_levels(name: str, finding: Message) -> Iterator[Remedy]:
+    rows = facts_of(visit.dataset(), project().recipe)[name].levels
+    levels = sorted(finding.arguments["values"], key=lambda level: rows.get(level, 0))
+    commonest = {key_of(level): level for level in levels}
+    names = {value: commonest[key_of(level)] for level in levels for value in edits.values_behind(name, [level])}
+    yield Remedy(f"Merge them as {quoted(commonest.values())}", partial(edits.rename_levels, name, names))
+
+
+def _few_events(_: str, finding: Message) -> Iterator[Remedy]:
+    rows, events, train = finding.arguments["rows"], finding.arguments["events"], project().train
+    if min(events, rows - events) >= FEWEST_EVENTS:
+        yield Remedy("Shrink the coefficients with ridge", partial(describe, penalty="ridge"))
+        yield Remedy("Choose predictors with the lasso", partial(describe, penalty="lasso"))
+    elif "firth" in train.solver_fields and not train.firth and not project().recipe.penalty:
+        yield Remedy("Lessen the bias with Firth's penalty", partial(choose, "train.firth", True))
+
+
+def _repeated_rows(*_: object) -> Iterator[Remedy]:
+    yield Remedy("Keep each row once", partial(choose, "data.distinct", True))
+
+
+def _repeated_identifier(name: str, _: Message) -> Iterator[Remedy]:
+    yield Remedy(f"Make “{name}” the cluster", partial(describe, cluster=name))
+
+
+def _rows_lost(*_: object) -> Iterator[Remedy]:
+    yield Remedy("Impute the missing values", edits.impute)
+
+
+def _not_linear(name: str, _: Message) -> Iterator[Remedy]:
+    yield Remedy(f"Make “{name}” a spline", partial(edits.set_spline, name, True), "Make each of them a spline")
+
+
+def _unknown_outcome(_: str, finding: Message) -> Iterator[Remedy]:
+    values = finding.arguments["values"]
+    yield Remedy(f"Count {quoted(values)} as not the event", partial(outcome.move, values, outcome.NON_EVENT))
+
+
+def _several_non_events(_: str, finding: Message) -> Iterator[Remedy]:
+    for value in finding.arguments["values"][:MOST_ONE_BY_ONE]:
+        yield Remedy(f"Leave “{value}” out", partial(outcome.move, [value], outcome.LEFT_OUT))
+
+
+def _stray_text(name: str, finding: Message) -> Iterator[Remedy]:
+    if values := finding.arguments["values"]:
+        yield _as_missing(name, values, ALL_MISSING)
+    if not finding.arguments["role"] and visit.dataset().facts[name].levels:
+        yield Remedy(f"Make “{name}” a category", partial(edits.set_category, name, True))
+    yield from _leave_out(name, finding)
+
+
+def _ambiguous_dates(name: str, _: Message) -> Iterator[Remedy]:
+    for order, label, example in ((DAY_FIRST, "Day first", "1 February"), (MONTH_FIRST, "Month first", "January 2")):
+        settle = partial(edits.set_for, "dates", name, order)
+        yield Remedy(f"{label}: 01/02 is {example}", settle, f"{label} in all of them")
+
+
+def _not_positive(name: str, finding: Message) -> Iterator[Remedy]:
+    yield Remedy("Use a spline in place of the log", partial(_spline_for_log, name))
+    formula = f"log({quote_name(name)} + 1)"
+    if min(map(number_in, finding.arguments["values"])) > -1:
+        yield Remedy(f"Use {formula}", partial(_derive_for_log, name, formula))
+    yield Remedy("Treat zero and below as missing", partial(edits.add_missing, name, ["0", "below 0"]))
+    yield Remedy("Do not take the log", partial(edits.set_log, name, False))
+
+
+def _spline_for_log(name: str) -> None:
+    edits.set_log(name, False)
+    edits.set_spline(name, True)
+
+
+def _derive_for_log(name: str, formula: str) -> None:
+    derived = f"log of {name} + 1"
+    edits.set_log(name, False)
+    edits.set_for("derive", derived, formula)
+    describe(predictors=[derived if each == name else each for each in project().recipe.predictors])
+
+
+def _no_value(name: str, finding: Message) -> Iterator[Remedy]:
+    yield Remedy("Treat those rows as missing", partial(edits.add_missing, name, [UNDEFINED]))
+    yield Remedy("Edit the formula", partial(drafting.start_editing, name))
+    yield from _leave_out(name, finding)
+
+
+REMEDIES: dict[str, Callable[[str, Message], Iterator[Remedy]]] = {
+    "identifier": _unusable,
+    "mostly-empty": _unusable,
+    "one-level": _unusable,
+    "giveaway": _leave_out,
+    "collinear": _collinear,
+    "missing-code": _missing_code,
+    "extreme-value": _extreme_value,
+    "rare-levels": _rare_levels,
+    "alike-levels": _alike_levels,
+    "few-events": _few_events,
+    "repeated-rows": _repeated_rows,
+    "repeated-identifier": _repeated_identifier,
+    "rows-lost": _rows_lost,
+    "not-linear": _not_linear,
+    "unknown-outcome": _unknown_outcome,
+    "several-non-events": _several_non_events,
+    "stray-text": _stray_text,
+    "ambiguous-dates": _ambiguous_dates,
+    "not-positive": _not_positive,
+    "no-value": _no_value,
+}

@@ -1,0 +1,163 @@
+"""Derived columns as the Data page sees them: alongside the file's own, and tried before they are added."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from logitlab.core import InputError, Message, Recipe
+from logitlab.core.table import (
+    Column,
+    ColumnFacts,
+    Description,
+    as_numbers,
+    likely_unit,
+    match,
+    needed_formulas,
+    parse_formula,
+    quote_name,
+    raw_columns,
+    read_columns,
+    require_derivable,
+    survey,
+)
+from logitlab.ui.state.checking import question_in
+from logitlab.ui.state.datasets import Dataset
+
+PREVIEWED_ROWS = 20
+# Names in backticks, and quoted texts.
+QUOTED = r"""`[^`]+`|"[^"]*"|'[^']*'"""
+
+
+def facts_of(dataset: Dataset, recipe: Recipe) -> dict[str, ColumnFacts]:
+    """The file's columns, then the derived ones."""
+    derived = {name: _derived_facts(dataset, description_of(recipe, name), name) for name in recipe.derive}
+    return dataset.facts | derived
+
+
+def description_of(recipe: Recipe, name: str) -> Description:
+    """All that decides one column's values as a predictor, and nothing else."""
+    formulas = needed_formulas([name], recipe.derive)
+    involved = {*formulas, *raw_columns([name], formulas)}
+    coded = [each for each in recipe.categories if each in involved and each in (*recipe.predictors, name)]
+    return Description(
+        predictors=(name,),
+        derive={each: formula.text for each, formula in formulas.items()},
+        categories=dict.fromkeys(coded),
+        rename={each: recipe.rename[each] for each in coded if each in recipe.rename},
+        missing={each: codes for each, codes in recipe.missing.items() if each in involved and codes},
+        dates={each: order for each, order in recipe.dates.items() if each in involved},
+    )
+
+
+def columns_behind(dataset: Dataset, description: Description) -> dict[str, Column]:
+    return read_columns(dataset.table, description.predictors, description)
+
+
+def spelt(formula: str, names: Collection[str]) -> str:
+    """The formula with each column spelt as the table has it, and in backticks if need be."""
+    with suppress(InputError):
+        if all(name in names for name in parse_formula(formula).columns):
+            return formula
+    typed = formula.lower()
+    present = [name for name in names if name.lower() in typed and re.search(r"[^\W\d]", name)]
+    spellings = "|".join(map(re.escape, sorted(present, key=len, reverse=True))) or "(?!)"
+
+    def respelt(found: re.Match[str]) -> str:
+        name = match(found[0].strip("`"), names)
+        return found[0] if name is None else quote_name(name)
+
+    formula = re.sub(rf"(?<!\w)(?:{spellings})(?!\w|\s*\()|{QUOTED}", respelt, formula, flags=re.IGNORECASE)
+    for name in parse_formula(formula).columns:
+        if name not in names:
+            closest = "".join(f" Did you mean {quote_name(each)}?" for each in get_close_matches(name, names, 1))
+            raise InputError(f"There is no column “{name}”.{closest}")
+    return formula
+
+
+def users_of(recipe: Recipe, name: str) -> list[str]:
+    """The derived columns whose formulas name this column."""
+    return [other for other, formula in recipe.derive.items() if name in parse_formula(formula).columns]
+
+
+def without_derived(recipe: Recipe, name: str) -> Recipe:
+    """With no trace of it, so that a later column of the same name starts clean."""
+    by_column = ("derive", "categories", "rename", "keep", "missing", "labels", "units", "splines")
+    changes: dict[str, object] = {
+        field: {other: setting for other, setting in getattr(recipe, field).items() if other != name}
+        for field in by_column
+    }
+    changes |= {field: _others(getattr(recipe, field), name) for field in ("predictors", "logs")}
+    changes["interactions"] = [pair for pair in recipe.interactions if name not in pair]
+    if recipe.outcome == name:
+        changes |= dict.fromkeys(("outcome", "event", "non_event"))
+    return recipe.changed(**changes)
+
+
+def _others(names: Sequence[str], name: str) -> list[str]:
+    return [other for other in names if other != name]
+
+
+def _derived_facts(dataset: Dataset, description: Description, name: str) -> ColumnFacts:
+    description = _as_numbers(description, name)
+
+    def compute() -> ColumnFacts:
+        try:
+            facts = survey({"": columns_behind(dataset, description)[name]})[""]
+        except InputError:
+            return ColumnFacts("number", {}, 0.0)
+        return facts._replace(kind="number")
+
+    return dataset.memo(f"facts of {name}", compute, description)
+
+
+class Trial(NamedTuple):
+    """What a formula makes of the table."""
+
+    first_rows: pd.DataFrame
+    rows: int
+    known: int
+    ones: int
+    is_yes_or_no: bool
+    spread: tuple[float, ...]  # least, median and greatest
+    failure: Message | None
+
+
+def trial_of(dataset: Dataset, description: Description) -> Trial:
+    (name,) = description.predictors
+    description = _as_numbers(description, name)
+    columns = columns_behind(dataset, description)
+    values, failure = np.asarray(columns[name]), None
+    try:
+        require_derivable(columns, description, np.ones(len(values), dtype=bool))
+    except InputError as problem:
+        failure = question_in(dataset, problem)
+    known = values[~np.isnan(values)]
+    ones = int(np.count_nonzero(known == 1))
+    is_yes_or_no = len(known) > 0 and ones == np.count_nonzero(known)
+    spread = tuple(np.quantile(known, [0, 0.5, 1]).tolist()) if len(known) else ()
+    first_rows = dataset.table[description.inputs].head(PREVIEWED_ROWS)
+    first_rows.insert(0, name, values[:PREVIEWED_ROWS])
+    return Trial(first_rows, len(values), len(known), ones, bool(is_yes_or_no), spread, failure)
+
+
+def unit_to_offer(dataset: Dataset, name: str) -> str:
+    """A guess from a column's name and size, or nothing."""
+    values = as_numbers(dataset.table[name])[0] if name in dataset.table else np.empty(0)
+    known = values[~np.isnan(values)]
+    return likely_unit(name, float(np.median(known))) if len(known) else ""
+
+
+def _as_numbers(description: Description, name: str) -> Description:
+    """Before any of the column's own numbers is called a level or a code."""
+
+    def others(settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {each: setting for each, setting in settings.items() if each != name}
+
+    categories, rename, missing = map(others, (description.categories, description.rename, description.missing))
+    return replace(description, categories=categories, rename=rename, missing=missing)
