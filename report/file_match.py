@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from logitlab.core import InputError, Message, Model
-from logitlab.core.model import Matched, Matching
-from logitlab.core.table import Table
+from logitlab.core.model import Category, Matched, Matching, Predictor
+from logitlab.core.table import Labels, Table, code_outcome, matches, text_of
+
+BLANK = ""  # as the meaning of a value: missing, or for an outcome, left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +44,42 @@ class FileMatch:
         if self.table is None:
             raise InputError(self.questions[0])
         return self.table
+
+    def meanings(self, name: str) -> dict[str, str]:
+        """What a value in the file's column for `name` can stand for, by its label. Nothing for a measurement."""
+        model, predictor = self.model, self.predictor(name)
+        if name == model.outcome.name:
+            return {"The event": model.outcome.event[0], "Not the event": model.outcome.other[0], "Left out": BLANK}
+        if isinstance(predictor, Category):
+            levels = list(predictor.levels)
+        elif predictor:
+            levels = [text_of(predictor.low), text_of(predictor.high)] * predictor.is_binary
+        else:
+            rules = (rule for rule in model.filters if rule.name == name)
+            levels = [value for rule in rules for value in (*rule.values, *rule.others)]
+        return {level: level for level in levels} | {"(missing)": BLANK} if levels else {}
+
+    def usual_meanings(self, name: str, values: list[str]) -> dict[str, str | None]:
+        """How the model reads each value unaided."""
+        outcome, predictor = self.model.outcome, self.predictor(name)
+        if name == outcome.name:
+            known = [value for value in values if value not in outcome.missing]
+            try:
+                coding = outcome.coding_of(known)
+            except InputError:
+                coding = code_outcome(known, outcome.event, outcome.other)._replace(left_out=[])
+            left_out = dict.fromkeys([*coding.left_out, *outcome.missing], BLANK)
+            return {
+                **left_out,
+                **dict.fromkeys(coding.non_event, outcome.other[0]),
+                **dict.fromkeys(coding.event, outcome.event[0]),
+            }
+        if isinstance(predictor, Category):
+            by_index = {-1: BLANK} | dict(enumerate(predictor.levels))
+            indices = predictor.indices(Labels(np.arange(len(values)), tuple(values))).tolist()
+            return {value: by_index.get(index) for value, index in zip(values, indices, strict=True)}
+        return dict(matches(values, list(self.meanings(name).values())))
+
+    def predictor(self, name: str) -> Predictor | None:
+        model = self.model
+        return next((each for each in (*model.sources, *model.predictors) if each.name == name), None)

@@ -1,0 +1,177 @@
+"""The controls that match one of a file's columns to what a model needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from logitlab.core import Message
+from logitlab.core.model import NO_COLUMN, Date, Matching, Numeric, Predictor
+from logitlab.core.table import (
+    as_labels,
+    as_numbers,
+    conversions,
+    likely_unit,
+)
+from logitlab.report.blocks import Text
+from logitlab.report.escape import for_markdown
+from logitlab.report.file_match import FileMatch
+from logitlab.ui import visit
+from logitlab.ui.state import Path, value_at
+from logitlab.ui.widgets.binding import mirror
+from logitlab.ui.widgets.show import show
+
+MOST_VALUES = 24
+BY_COLUMN = ("levels", "units", "factors", "missing", "dates")
+
+
+def answers_at(path: Path) -> Matching:
+    return value_at(visit.project(), path) or Matching()
+
+
+@dataclass(frozen=True)
+class ColumnControls:
+    match: FileMatch
+    path: Path
+    name: str
+    title: str
+    key: str
+
+    def draw(self) -> None:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            self._source()
+            if not self._header:
+                return
+            predictor = self._predictor
+            if isinstance(predictor, Date):
+                orders = {"Day first": "day-first", "Month first": "month-first"}
+                self._menu("Dates", orders, self._answer("dates"), partial(self._store, "dates"), "As the model's")
+            elif meanings := self.match.meanings(self.name):
+                self._values(meanings)
+                return
+            elif isinstance(predictor, Numeric):
+                self._unit(predictor)
+            self._missing()
+
+    def offer(self, doubts: list[Message]) -> None:
+        """The likeliest answers, each a click. None is taken unasked."""
+        with st.container(horizontal=True):
+            for doubt in doubts:
+                for label, answers in self._offers(doubt).items():
+                    st.button(for_markdown(label), f"{self.key} {label}", on_click=self._store_all, args=(answers,))
+
+    def _offers(self, doubt: Message) -> dict[str, dict[str, Any]]:
+        predictor, offers = self._predictor, {}
+        if doubt.code in ("missing-code", "extreme-value") and doubt.arguments["values"]:
+            codes = (*(self._answer("missing") or ()), *doubt.arguments["values"])
+            return {f"Treat {', '.join(doubt.arguments['values'])} as missing": {"missing": codes}}
+        if doubt.code in ("other-unit", "stated-unit") and isinstance(predictor, Numeric):
+            names = f"{predictor.name} {predictor.label}"
+            own = predictor.unit or likely_unit(names, predictor.typical)
+            for unit, size in list(conversions(names, own).items())[1:]:
+                answers = {"units": unit, "factors": None if predictor.unit else size}
+                offers[f"Convert from {unit} to {own} (× {size:.5g})"] = answers
+            offers["Use the values as they are"] = {"factors": 1.0}
+        return offers
+
+    def _source(self) -> None:
+        headers = {str(header): str(header) for header in self.match.file.keys()}  # noqa: SIM118
+        if self._predictor is None and self.name != self.match.model.outcome.name:
+            headers = {"None: everyone qualifies": NO_COLUMN} | headers
+
+        def store(header: str | None) -> None:
+            self._store_all({"columns": header} | dict.fromkeys(BY_COLUMN))
+
+        self._menu(self.title, headers, self._header, store, "Choose a column", 220)
+
+    def _values(self, meanings: dict[str, str]) -> None:
+        values = list(as_labels(self.match.file[self._header]).counts())
+        if len(values) > MOST_VALUES:
+            show(Text(f"It has {len(values):,} different values, too many to match one by one.", "note"))
+            return
+        chosen = self._answer("levels") or {}
+        shown = self.match.usual_meanings(self.name, values) | {
+            value: each for value, each in chosen.items() if each in meanings.values()
+        }
+        for value in values:
+
+            def store(meaning: str | None, value: str = value) -> None:
+                self._store(
+                    "levels", {text: each for text, each in (shown | {value: meaning}).items() if each is not None}
+                )
+
+            self._menu(f"“{value}” is", meanings, shown.get(value), store, "Choose")
+
+    def _unit(self, predictor: Numeric) -> None:
+        stated = self._answer("units")
+        if units := list(dict.fromkeys(filter(None, [predictor.unit, *predictor.conversions, stated]))):
+
+            def store(unit: str | None) -> None:
+                self._store_all({"units": unit, "factors": None})
+
+            self._menu("Unit in the file", {unit: unit for unit in units}, stated, store, "As the model's")
+        mirror(
+            st.number_input,
+            "Or multiply by" if units else "Multiply by",
+            f"{self.key} factor",
+            self._answer("factors"),
+            partial(self._store, "factors"),
+            value=None,
+            min_value=1e-12,
+            format="%g",
+            width=170,
+        )
+
+    def _missing(self) -> None:
+        codes = list(self._answer("missing") or ())
+        strays = None if isinstance(self._predictor, Date) else as_numbers(self.match.file[self._header])[1]
+        mirror(
+            st.multiselect,
+            "Codes for missing",
+            f"{self.key} missing",
+            codes,
+            lambda chosen: self._store("missing", tuple(chosen) or None),
+            options=list(dict.fromkeys([*codes, *list(strays.counts() if strays else ())[:MOST_VALUES]])),
+            accept_new_options=True,
+            placeholder="Such as 999",
+            width=220,
+        )
+
+    def _menu(self, label: str, options: dict[str, str], current: Any, store: Any, hint: str, width: int = 170) -> None:
+        shown = next((text for text, value in options.items() if value == current), None)
+        mirror(
+            st.selectbox,
+            label,
+            f"{self.key} {label}",
+            shown,
+            lambda text: store(options.get(text)),
+            options=list(options),
+            index=None,
+            placeholder=hint,
+            width=width,
+        )
+
+    @property
+    def _predictor(self) -> Predictor | None:
+        return self.match.predictor(self.name)
+
+    @property
+    def _header(self) -> Any:
+        return self._answer("columns")
+
+    def _answer(self, kind: str) -> Any:
+        return getattr(self.match.matching, kind).get(self.name)
+
+    def _store(self, kind: str, answer: Any) -> None:
+        self._store_all({kind: answer})
+
+    def _store_all(self, answers: Mapping[str, Any]) -> None:
+        """None takes an answer back."""
+        matching = answers_at(self.path)
+        for kind, answer in answers.items():
+            others = {name: each for name, each in getattr(matching, kind).items() if name != self.name}
+            changed: dict[str, Any] = {kind: others if answer is None else others | {self.name: answer}}
+            matching = replace(matching, **changed)
+        visit.choose(self.path, matching)
