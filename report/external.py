@@ -1,5 +1,6 @@
 """A model, unchanged, on a file that it was not fitted to; and the model recalibrated to that file."""
 
+import math
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from logitlab.core import FitWarning, InputError, Message, Model, Recipe, data_checks, recalibrate
 from logitlab.core.message import message
 from logitlab.core.model import Category, Date
-from logitlab.core.regression import log_odds
+from logitlab.core.regression import cross_entropy, log_odds
 from logitlab.core.table import ColumnFacts, Table, has_column, shared_rows, survey, take_rows
 from logitlab.core.validation import Evaluation
 from logitlab.report.file_match import FileMatch
@@ -129,7 +130,7 @@ def shifted(result: Evaluation, model: Model, prevalence: float) -> Evaluation:
 
 def _shared(match: FileMatch, result: Evaluation, development: Table) -> int:
     model, matched = match.model, match.settled_table()
-    if (result.rows, result.events) == (model.rows_used, model.events) and _has_own_likelihood(model, result):
+    if _are_own_rows(model, result):
         return result.rows
     if development is None:
         return 0
@@ -140,6 +141,17 @@ def _shared(match: FileMatch, result: Evaluation, development: Table) -> int:
     return max(in_every_column, in_the_model if 2 * in_the_model > result.rows else 0)
 
 
-def _has_own_likelihood(model: Model, result: Evaluation) -> bool:
-    """A model keeps no rows, but it knows how well it fitted them."""
-    return bool(np.isclose(-result.rows * result.log_loss, model.log_likelihood, rtol=1e-4))
+def _are_own_rows(model: Model, result: Evaluation) -> bool:
+    """A model keeps no rows, but it knows how many there were, what they lacked and how well it fitted them."""
+    ours, theirs = model.flow, result.flow
+    if ours is None:
+        return False
+    if any(each.code == "imputed" for each in model.messages):
+        return (ours.eligible, ours.missing) == (theirs.eligible, theirs.missing)
+    logits = result.logits
+    if model.population_prevalence:
+        logits = logits + (log_odds(ours.events / ours.used) - log_odds(model.population_prevalence))
+    is_same_size = (ours.used, ours.events) == (theirs.used, theirs.events)
+    return is_same_size and math.isclose(
+        -ours.used * cross_entropy(logits, result.y), model.log_likelihood, rel_tol=1e-4
+    )

@@ -1,6 +1,7 @@
 """A study: one table, one recipe, the model fitted from them, and whatever is derived from that."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +14,7 @@ from logitlab.core.model.sample import Sample
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.table import hold_out as hold_out_rows
 from logitlab.core.table.cohort import Cohort, select
-from logitlab.core.table.columns import Table, as_labels
+from logitlab.core.table.columns import Table, as_labels, row_count
 from logitlab.core.table.survey import ColumnFacts, survey
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.core.wording import plural
@@ -84,14 +85,21 @@ class Study:
         return cls(source, table, recipe, model, training, test, share, hold_out, accepted, history)
 
     @classmethod
-    def of(cls, model: Model, table: Table) -> "Study":
-        """For a model made elsewhere. Unless it was fitted on this very table, the table can only judge it."""
-        source, recipe = Source("the table given", "table"), Recipe.behind(model)
-        try:
-            Development.behind(model, table)
-        except InputError:
-            return cls(source, table, recipe or _recipe_like(model), model, table, is_development=False)
-        return cls(source, table, recipe or _recipe_like(model), model, table)
+    def of(cls, model: Model, table: Table, test_share: float = 0.0, hold_out: HoldOut | None = None) -> "Study":
+        """For a model made elsewhere. Unless it was fitted on this table or a part of it, the table can only judge it.
+
+        A part is recognised if it is a seeded split of the rows, or is left by `test_share` or `hold_out`.
+        """
+        source, recipe = Source("the table given", "table"), Recipe.behind(model) or _recipe_like(model)
+        ways: list[tuple[float, HoldOut | None]] = [(0.0, None)]
+        if model.procedure and model.flow and (absent := row_count(table) - model.flow.in_file) > 0:
+            ways = [(test_share, hold_out), ((absent - 0.5) / row_count(table), None)]
+        for share, held in ways:
+            with suppress(InputError):
+                training, test = _parts(table, recipe, share, held) if share or held else (table, None)
+                Development.behind(model, training)
+                return cls(source, table, recipe, model, training, test, 0.0 if held else share, held)
+        return cls(source, table, recipe, model, table, is_development=False)
 
     @property
     def seed(self) -> int:

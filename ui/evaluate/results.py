@@ -1,7 +1,7 @@
 """What the project's choices come to, with nothing drawn but progress. Other pages start from these too."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from logitlab.core.table import Table
 from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.external import External
 from logitlab.report.file_match import FileMatch
-from logitlab.report.study import Study
+from logitlab.report.study import HoldOut, Study
 from logitlab.ui import shell, visit
 from logitlab.ui.state import FIRST, OWN, SECOND, Dataset, Path, open_checks, value_at
 from logitlab.ui.visit import cached, project
@@ -37,11 +37,9 @@ def subject_of(name: str, slot: str | None = None) -> Subject:
     """A model that was not developed on the first file can be tested on either."""
     if name == OWN:
         return Subject(OWN, shell.study(), SECOND)
-    own = None
-    if project().train.test or project().train.hold_out:
-        with suppress(InputError):
-            own = shell.study()
-    study = cached(_study_of, project().compare.models[name], visit.dataset(), own, keep=2)
+    train = project().train
+    held = (train.hold_out.column, train.hold_out.rule) if train.hold_out else None
+    study = cached(_study_of, project().compare.models[name], visit.dataset(), train.test, held, keep=2)
     slot = slot or (project().evaluate.file if project().file(SECOND) else FIRST)
     return Subject(name, study, SECOND if study.is_development else slot)
 
@@ -157,12 +155,8 @@ def _population(subject: Subject) -> float | None:
     return share(project().evaluate.first_prevalence) if subject.study.is_development else None
 
 
-def _study_of(model: Model, dataset: Dataset, own: Study | None) -> Study:
-    """A pinned model may have been fitted on the training rows alone."""
-    if own and (study := Study.of(model, own.training)).is_development:
-        held = {"test": own.test, "test_share": own.test_share, "hold_out": own.hold_out}
-        return replace(study, source=dataset.source, table=dataset.table, **held)
-    return replace(Study.of(model, dataset.table), source=dataset.source)
+def _study_of(model: Model, dataset: Dataset, test_share: float, held: HoldOut | None) -> Study:
+    return replace(Study.of(model, dataset.table, test_share, held), source=dataset.source)
 
 
 def _evaluated(
