@@ -1,14 +1,14 @@
 """All that is known of how well a study's model does. The Evaluate page and the report are both written from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from logitlab.core import InputError, Message, Model, bootstrap, cross_validate, data_checks, recalibrate
 from logitlab.core.model import Matching, Performance, Progress
 from logitlab.core.table import ColumnFacts, Table
 from logitlab.core.validation import Bootstrap, CrossValidation, Evaluation, is_fixed, leave_one_out, suits_bootstrap
-from logitlab.report.external import External, Recalibration, Refit, shifted
+from logitlab.report.external import External, Judged, Recalibration, Refit, shifted
 from logitlab.report.file_match import FileMatch
 from logitlab.report.study import CORRECTED, CROSS_VALIDATED, EXTERNAL, TEST, TRAINING, Study
 
@@ -227,15 +227,15 @@ class Assessment:
 
         return study.memo(name, compute, count) if self.can_resample else None
 
-    def _at_prevalence(self, name: str, result: T) -> T:
+    def _at_prevalence(self, name: str, result: Judged) -> Judged:
         model, prevalence = self.study.model, self.choices.prevalence
-        if prevalence is None or not isinstance(result, Evaluation):
+        if prevalence is None:
             return result
-        return self.study.memo(
-            f"{name} at prevalence",
-            lambda: shifted(result, model, prevalence).at_prevalence(prevalence),  # type: ignore[return-value,arg-type]
-            (result, prevalence),
-        )
+
+        def compute() -> Judged:
+            return replace(shifted(result, model, prevalence), prevalence=prevalence)
+
+        return self.study.memo(f"{name} at prevalence", compute, (result, prevalence))
 
 
 def _grouping(facts: dict[str, ColumnFacts], but: list[str], most_numbers: int) -> list[str]:

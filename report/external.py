@@ -4,7 +4,7 @@ import math
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from logitlab.report.file_match import FileMatch
 from logitlab.report.memo import Memo
 from logitlab.report.study import EXTERNAL, SEEN_BEFORE
 
+Judged = TypeVar("Judged", bound=Evaluation)
 Refit = Literal["intercept", "slope"]
 # The other checks are about fitting, or are made by the evaluation itself.
 CHECKS_OF_DATA = ("missing-code", "extreme-value", "repeated-rows", "repeated-identifier", "giveaway")
@@ -121,7 +122,7 @@ class External:
         return [each for each in findings if each.code in CHECKS_OF_DATA]
 
 
-def shifted(result: Evaluation, model: Model, prevalence: float) -> Evaluation:
+def shifted(result: Judged, model: Model, prevalence: float) -> Judged:
     """With the risks that the model gives once it is moved from its case-control sample to this prevalence."""
     if model.prevalence is None:
         raise InputError("A published equation does not say what share of its rows had the event.")

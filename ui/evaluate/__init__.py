@@ -1,15 +1,9 @@
 """The Evaluate page, and its results for other pages."""
 
 from logitlab.ui.evaluate.judging import case_control
+from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations
 from logitlab.ui.evaluate.page import draw
-from logitlab.ui.evaluate.results import (
-    assess,
-    current_model,
-    matching_path,
-    recalibrated_model,
-    recalibrations,
-    refitting,
-)
+from logitlab.ui.evaluate.results import assess, matching_path, refitting
 
 __all__ = [
     "assess",

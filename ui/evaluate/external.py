@@ -8,15 +8,8 @@ from logitlab.report.external import External, Refit
 from logitlab.report.sections import external as about_file
 from logitlab.ui import shell
 from logitlab.ui.evaluate.judging import case_control
-from logitlab.ui.evaluate.results import (
-    Subject,
-    file_in,
-    matching_path,
-    on_file,
-    origin_of,
-    recalibrated_model,
-    recalibration_path,
-)
+from logitlab.ui.evaluate.models import origin_of, recalibrated_model
+from logitlab.ui.evaluate.results import Subject, file_in, matching_path, on_file, recalibration_path
 from logitlab.ui.state import FIRST, SECOND
 from logitlab.ui.visit import choose
 from logitlab.ui.widgets import download, error, matching_panel, mirror, show, upload_slot

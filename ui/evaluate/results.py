@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from logitlab.core import InputError, Message, Model
-from logitlab.core.model import Performance, Progress
+from logitlab.core.model import Progress
 from logitlab.core.table import Table
 from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.external import External
@@ -16,8 +16,6 @@ from logitlab.ui import shell, visit
 from logitlab.ui.state import FIRST, OWN, SECOND, Dataset, Path, open_checks, value_at
 from logitlab.ui.visit import cached, project
 from logitlab.ui.widgets import matched_file, progress
-
-RECALIBRATED = "recalibrated"  # as an origin on the Score page; another model's has ":" and its name after it
 
 
 class Subject(NamedTuple):
@@ -58,10 +56,8 @@ def assessment_of(subject: Subject) -> Assessment:
         increments=chosen.increments,
         at=chosen.at,
     )
-    checks: list[Message] = []
-    if subject.name == OWN:
-        checks = cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted)
-    return Assessment(subject.study, choices, external if isinstance(external, External) else None, tuple(checks))
+    checks = current_checks() if subject.name == OWN else ()
+    return Assessment(subject.study, choices, external if isinstance(external, External) else None, checks)
 
 
 def on_file(subject: Subject) -> External | str | None:
@@ -112,42 +108,8 @@ def refitting() -> Iterator[Progress]:
         yield lambda done: reporter.update(done, "Fitting the model again, to see how it does on rows left out")
 
 
-def current_model(with_figures: bool = False) -> Model:
-    """As it should be scored and shared: at the real prevalence, with its open checks and, if asked, its figures."""
-    study = shell.study()
-    if not with_figures:
-        choices = Choices(prevalence=share(project().evaluate.first_prevalence))
-        checks = cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted)
-        return cached(_ready, Assessment(study, choices).model, tuple(checks), (), keep=4)
-    assessment = assess(study)
-    with refitting() as report:
-        figures = assessment.performance(report)
-    return cached(_ready, assessment.model, assessment.checks, figures, keep=4)
-
-
-def recalibrations() -> dict[str, str]:
-    """The origin and title of each recalibration that the visitor has asked for. Nothing is computed."""
-    chosen, known = project().evaluate, (OWN, *project().compare.models)
-    names = [name for name in known if name in chosen.first_recalibrations or name in chosen.second_recalibrations]
-    return {origin_of(name): f"“{name}”, recalibrated" if name else "Your recalibrated model" for name in names}
-
-
-def origin_of(name: str) -> str:
-    return f"{RECALIBRATED}:{name}" if name else RECALIBRATED
-
-
-def recalibrated_model(origin: str = RECALIBRATED) -> Model | str:
-    """From the model and the file as they now are; or why it cannot be made. No rows have tested it yet."""
-    if origin not in recalibrations():
-        return "Nothing has been recalibrated. That is done on the Evaluate page."
-    name = origin.partition(":")[2]
-    subject = subject_of(name, FIRST if name in project().evaluate.first_recalibrations else SECOND)
-    assessment = assessment_of(subject)
-    if assessment.external is None:
-        return f"This recalibration needs the {subject.slot} file, matched to the model on the Evaluate page."
-    if assessment.recalibration is None:
-        return "This recalibration can no longer be made. Choose it again on the Evaluate page."
-    return cached(_ready, assessment.recalibration.model, assessment.checks, (), keep=4)
+def current_checks() -> tuple[Message, ...]:
+    return tuple(cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted))
 
 
 def _population(subject: Subject) -> float | None:
@@ -166,7 +128,3 @@ def _evaluated(
         return External.of(name, match, development, population, prevalence)
     except InputError as problem:
         return str(problem)
-
-
-def _ready(model: Model, checks: tuple[Message, ...], figures: tuple[Performance, ...]) -> Model:
-    return replace(model.with_messages(checks), performance=figures)
