@@ -10,6 +10,7 @@ from logitlab.report.sections import diagnostics as about_fit
 from logitlab.report.sections import groups
 from logitlab.report.sections.internal import internal_validation, sample_size
 from logitlab.report.study import Study
+from logitlab.ui import visit
 from logitlab.ui.evaluate.results import refitting
 from logitlab.ui.widgets import bind, show, titled
 
@@ -60,4 +61,7 @@ def _sites(assessment: Assessment) -> None:
 
 
 def _row_name(study: Study, training_row: int) -> str:
-    return f"{int(study.training.index[training_row]) + 1:,}"
+    """As a spreadsheet numbers it, where the table is a file's."""
+    row, dataset = int(study.training.index[training_row]), visit.dataset()
+    numbers = dataset.upload.reading.row_numbers if dataset.upload and dataset.upload.table is dataset.table else None
+    return f"{row + 1 if numbers is None else numbers[row]:,}"
