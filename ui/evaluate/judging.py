@@ -9,34 +9,34 @@ from logitlab.report.blocks import Text
 from logitlab.report.sections import groups, performance
 from logitlab.report.sections.performance import threshold_text
 from logitlab.ui import shell
-from logitlab.ui.evaluate.results import refitting, share, slot_of
+from logitlab.ui.evaluate.results import choose_rows, refitting, share, slot_of
 from logitlab.ui.state import LEAST_PERCENT, MOST_PERCENT
 from logitlab.ui.visit import cached, choose, project
-from logitlab.ui.widgets import bind, error, folded, show, titled
+from logitlab.ui.widgets import bind, error, folded, mirror, show, titled
 
 SMALL_THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.5, 2.5)  # percent
 RARE = 0.05
 
 
 def discrimination(assessment: Assessment) -> None:
-    rows, result = _choose_rows(assessment)
+    rows, result = _rows_shown(assessment)
     show(*cached(performance.discrimination, result, rows))
 
 
 def calibration(assessment: Assessment) -> None:
-    rows, result = _choose_rows(assessment)
+    rows, result = _rows_shown(assessment)
     show(*cached(performance.calibration, result, rows))
     case_control(slot_of(assessment, rows))
 
 
 def decisions(assessment: Assessment) -> None:
-    rows, result = _choose_rows(assessment)
+    rows, result = _rows_shown(assessment)
     _at_threshold(result, rows, assessment.usual_threshold)
     case_control(slot_of(assessment, rows))
 
 
 def subgroups(assessment: Assessment) -> None:
-    _choose_rows(assessment)
+    _rows_shown(assessment)
     recipe = assessment.study.recipe
     if not assessment.subgroup_columns:
         show(Text("These rows have no category column to make subgroups from."))
@@ -64,13 +64,14 @@ def case_control(slot: str) -> None:
             bind(st.number_input, "Real prevalence (%)", path, value=None, step=1.0, format="%g", width=220, **limits)
 
 
-def _choose_rows(assessment: Assessment) -> tuple[str, Evaluation]:
+def _rows_shown(assessment: Assessment) -> tuple[str, Evaluation]:
     if len(assessment.row_sets) > 1:
-        bind(
+        mirror(
             st.segmented_control,
             "Judge the model on",
-            "evaluate.rows",
+            "rows",
             assessment.rows,
+            choose_rows,
             options=assessment.row_sets,
             required=True,
             wrap=True,

@@ -45,7 +45,7 @@ def subject_of(name: str, slot: str | None = None) -> Subject:
 def assessment_of(subject: Subject) -> Assessment:
     chosen, external = project().evaluate, on_file(subject)
     choices = Choices(
-        rows=chosen.rows,
+        rows=chosen.rows if chosen.rows_beside == _second_fingerprint() else None,
         threshold=share(chosen.threshold),
         resamples=chosen.resamples,
         folds=chosen.folds,
@@ -110,6 +110,16 @@ def refitting() -> Iterator[Progress]:
 
 def current_checks() -> tuple[Message, ...]:
     return tuple(cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted))
+
+
+def choose_rows(rows: str) -> None:
+    visit.choose("evaluate.rows", rows)
+    visit.choose("evaluate.rows_beside", _second_fingerprint())
+
+
+def _second_fingerprint() -> str:
+    record = project().file(SECOND)
+    return record.fingerprint if record else ""
 
 
 def _population(subject: Subject) -> float | None:

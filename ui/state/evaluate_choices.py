@@ -18,7 +18,8 @@ Percent = Annotated[float, Between(LEAST_PERCENT, MOST_PERCENT)]
 class EvaluateChoices:
     model: str = OWN
     file: Literal["first", "second"] = field(default="second", metadata=about_file(SECOND))  # for another model
-    rows: str | None = field(default=None, metadata=about_file(SECOND))
+    rows: str | None = None
+    rows_beside: str = ""  # the fingerprint of the second file when `rows` was chosen: a new one is shown at once
     threshold: Percent | None = None
     resamples: Annotated[int, Between(20, 2000)] | None = None
     folds: Annotated[int, Between(2, 20)] | None = None
