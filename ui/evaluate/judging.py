@@ -31,7 +31,7 @@ def calibration(assessment: Assessment) -> None:
 
 def decisions(assessment: Assessment) -> None:
     rows, result = _rows_shown(assessment)
-    _at_threshold(result, rows, assessment.usual_threshold)
+    at_threshold(result, rows, assessment.usual_threshold)
     case_control(slot_of(assessment, rows))
 
 
@@ -85,7 +85,7 @@ def _rows_shown(assessment: Assessment) -> tuple[str, Evaluation]:
 
 
 @shell.fragment
-def _at_threshold(result: Evaluation, rows: str, usual: float) -> None:
+def at_threshold(result: Evaluation, rows: str, usual: float) -> None:
     """A fragment, so that moving the threshold runs nothing else."""
     current = project().evaluate.threshold or round(100 * usual, 6)
     offered = {*range(1, 100), *(SMALL_THRESHOLDS if result.observed < RARE else ()), current}
