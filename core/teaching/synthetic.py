@@ -6,6 +6,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
+from logitlab.core.message import message
 from logitlab.core.regression.logistic import log_odds, sigmoid
 from logitlab.core.regression.settings import require_number
 from logitlab.core.wording import quoted
@@ -20,6 +21,11 @@ TWO_FEATURES = {"intercept": -15.6, "score_1": 0.13, "score_2": 0.11}
 # Fasting glucose (mg/dL) at standard normal scores: quartiles 95, 103 and 114, and a long right tail.
 GLUCOSE_SCORES = (-4.0, -2.33, -1.645, -0.6745, 0.0, 0.6745, 1.28, 1.645, 2.33, 4.0)
 GLUCOSE_VALUES = (55, 77, 86, 95, 103, 114, 148, 186, 285, 480)
+
+
+@message("simulated-people")
+def simulated_people() -> str:
+    return "This model was fitted to simulated people. Its risks are not those of real patients."
 
 
 class Population(dict[str, Array]):

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from logitlab.core import Message, Model
+from logitlab.core import Message, Model, synthetic
 from logitlab.core.model import Performance
 from logitlab.report.assessment import Assessment, Choices
+from logitlab.report.study import Study
 from logitlab.ui import shell
 from logitlab.ui.evaluate.results import assess, assessment_of, current_checks, refitting, share, subject_of
 from logitlab.ui.state import FIRST, OWN, SECOND
@@ -18,11 +19,11 @@ def current_model(with_figures: bool = False) -> Model:
     study = shell.study()
     if not with_figures:
         choices = Choices(prevalence=share(project().evaluate.first_prevalence))
-        return cached(_ready, Assessment(study, choices).model, current_checks(), (), keep=4)
+        return cached(_ready, Assessment(study, choices).model, _warnings(study, current_checks()), (), keep=4)
     assessment = assess(study)
     with refitting() as report:
         figures = assessment.performance(report)
-    return cached(_ready, assessment.model, assessment.checks, figures, keep=4)
+    return cached(_ready, assessment.model, _warnings(study, assessment.checks), figures, keep=4)
 
 
 def recalibrations() -> dict[str, str]:
@@ -47,7 +48,11 @@ def recalibrated_model(origin: str = RECALIBRATED) -> Model | str:
         return f"This recalibration needs the {subject.slot} file, matched to the model on the Evaluate page."
     if assessment.recalibration is None:
         return "This recalibration can no longer be made. Choose it again on the Evaluate page."
-    return cached(_ready, assessment.recalibration.model, assessment.checks, (), keep=4)
+    return cached(_ready, assessment.recalibration.model, _warnings(subject.study, assessment.checks), (), keep=4)
+
+
+def _warnings(study: Study, checks: tuple[Message, ...]) -> tuple[Message, ...]:
+    return (synthetic.simulated_people(), *checks) if study.source.is_simulated else checks
 
 
 def _ready(model: Model, checks: tuple[Message, ...], figures: tuple[Performance, ...]) -> Model:
