@@ -135,8 +135,12 @@ class Model(Contents, Tabular):
 
     def assess(self, patient: Patient) -> Scores:
         """Score one patient from a form, screened as `predict` would. None is a blank."""
+        return score(self, self.read(patient))
+
+    def read(self, patient: Patient) -> Reading:
+        """A form's values as `assess` takes them, with those that can already be derived."""
         columns = {each: _form_column(each, patient.get(each.name)) for each in self.asked}
-        return score(self, read_columns(self, columns, self.formulas, 1, sizes=self._sizes))
+        return read_columns(self, columns, self.formulas, 1, sizes=self._sizes)
 
     def suppose(self, patient: Patient) -> Scores:
         """Score made-up values as they are, unscreened. Any of them may be an array."""

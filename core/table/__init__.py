@@ -41,7 +41,14 @@ from logitlab.core.table.outcome import Coding, Outcome, code_outcome, obvious_e
 from logitlab.core.table.repeats import equal_rows, repeating_identifiers, shared_rows
 from logitlab.core.table.splitting import fold_numbers, held_out_statement, hold_out, split
 from logitlab.core.table.spread import Spread
-from logitlab.core.table.survey import ColumnFacts, likely_outcome, likely_predictors, survey
+from logitlab.core.table.survey import (
+    IDENTIFIER_WORDS,
+    PATIENT_WORDS,
+    ColumnFacts,
+    likely_outcome,
+    likely_predictors,
+    survey,
+)
 from logitlab.core.table.texts import as_list, is_named, key_of, match, matches, number_in, text_of
 from logitlab.core.table.units import (
     CENTIMETRES_PER_INCH,
@@ -60,6 +67,7 @@ __all__ = [
     "DATE",
     "DAYS_IN_A_YEAR",
     "DAY_FIRST",
+    "IDENTIFIER_WORDS",
     "INCOMPLETE",
     "KILOGRAMS_PER_POUND",
     "LONGEST_FORMULA",
@@ -68,6 +76,7 @@ __all__ = [
     "NOTABLE_LOSS",
     "NUMBER",
     "OPERATIONS",
+    "PATIENT_WORDS",
     "SMALLEST_GROUP",
     "TEXT",
     "Characteristic",
