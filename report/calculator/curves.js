@@ -11,7 +11,8 @@ function curveFigure(index, values, units) {
   const points = across.values.map((value) => suppose(values.map((own, at) => (at === index ? value : own)), units));
   const own = suppose(values, units).logit;
   const logits = points.map((each) => each.logit).filter(Number.isFinite);
-  const [bottom, top] = riskWindow(logits, own);
+  const limits = points.flatMap((each) => [each.lower, each.upper]).filter(Number.isFinite);
+  const [bottom, top] = riskWindow(input.options ? [...logits, ...limits] : logits, own);
   const y = (logit) => PLOT.height * Math.min(Math.max((top - logit) / (top - bottom), -50), 50);
   const x = (at) => PLOT.width * across.places[at];
 
@@ -75,7 +76,7 @@ function riskWindow(logits, own) {
 function riskTicks(bottom, top) {
   const kept = [];
   for (const risk of model.scale.ticks) {
-    const isClear = kept.every((other) => Math.abs(logOdds(other) - logOdds(risk)) > (top - bottom) / 7);
+    const isClear = kept.every((other) => Math.abs(logOdds(other) - logOdds(risk)) > (top - bottom) / 8);
     if (isClear && bottom <= logOdds(risk) && logOdds(risk) <= top) kept.push(risk);
   }
   return kept;

@@ -51,7 +51,8 @@ def what_if(
             marks.append(Rule(y=float(log_odds(threshold))))
         diamond = highlight(_place(predictor, patient), own.logit[0], marked)
         marks.append(replace(diamond, notes=[f"{marked}: {words.risk(own.risk[0])}"]))
-        y = risk_axis("" if index % 2 else "Risk", scores.logit, own.logit[0])
+        whole = np.concatenate((scores.logit, *_limits(scores))) if predictor.is_discrete else scores.logit
+        y = risk_axis("" if index % 2 else "Risk", whole, own.logit[0])
         plots.append(Panel(marks, _axis(predictor, places), y))
     alt = f"Risk as each of {', '.join(each.title for each in predictors)} varies. {marked}: {words.risk(own.risk[0])}"
     return Chart(replace(panels(plots, alt).picture, shared=""), alt)
@@ -135,8 +136,12 @@ def _spanned(predictor: Predictor, patient: Patient) -> Predictor:
     return replace(predictor, low=own - reach, high=own + reach)
 
 
+def _limits(scores: Scores) -> tuple[Array, Array]:
+    return scores.logit - Z95 * scores.logit_se, scores.logit + Z95 * scores.logit_se
+
+
 def _in_log_odds(predictor: Predictor, values: Array, places: Array, scores: Scores) -> list[Mark]:
-    lower, upper = scores.logit - Z95 * scores.logit_se, scores.logit + Z95 * scores.logit_se
+    lower, upper = _limits(scores)
     # Under the pointer there is a risk, and not the log-odds that place it.
     pairs = zip(values.tolist(), scores.risk.tolist(), strict=True)
     notes = ["" if math.isnan(risk) else f"{predictor.show(value)}: {words.risk(risk)}" for value, risk in pairs]

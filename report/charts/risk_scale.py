@@ -9,7 +9,7 @@ from logitlab.report.drawing import Axis
 # The roundest first, since a tick is left out where an earlier one is close.
 TICKS = [0.5, 0.1, 0.01, 0.9, 0.99, 0.001, 0.999, 1e-4, 0.9999, 1e-5, 1e-6]
 TICKS += [0.05, 0.2, 0.02, 0.8, 0.95, 0.98, 0.3, 0.7, 0.005, 0.002, 0.995, 0.998, 0.4, 0.6, 0.03]
-TICKS += [5e-4, 2e-4, 5e-5, 2e-5]
+TICKS += [0.003, 0.997, 0.97, 5e-4, 2e-4, 5e-5, 2e-5]
 WIDEST = 7.0  # log-odds either way, which is 0.1% to 99.9%; only the patient takes a panel further
 LEAST_SPAN = 1.6  # so that a trifling effect looks like one
 
@@ -22,7 +22,7 @@ def risk_axis(title: str, logits: Array, own: float) -> Axis:
     bottom, top = bottom - margin, top + margin
     ticks: dict[float, str] = {}
     for risk, place in zip(TICKS, log_odds(TICKS).tolist(), strict=True):
-        if bottom <= place <= top and all(abs(place - other) > (top - bottom) / 7 for other in ticks):
+        if bottom <= place <= top and all(abs(place - other) > (top - bottom) / 8 for other in ticks):
             ticks[place] = f"{100 * risk:.6g}%"
     places = sorted(ticks)
     return Axis(title, (bottom, top), ticks=places, labels=[ticks[place] for place in places])
