@@ -41,16 +41,15 @@ def calculator_html(model: Model) -> str:
     script = "".join(_read(name) for name in SCRIPTS)
     style = CARD_STYLE + _read("offline.css")
     document = json.dumps(document_of(model), separators=(",", ":"), ensure_ascii=False, allow_nan=False)
-    headline, *others = wording.performance(model)
     return Template(_read("offline.html")).substitute(
         policy=f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'",
         title=escape(wording.title(model)),
-        introduction=_paragraphs([model.about, f"{wording.population(model)} {headline}"], "note"),
+        introduction=_paragraphs(wording.introduction(model), "note"),
         warnings=_paragraphs(wording.warnings(model), "warning"),
         nothing_asked=_paragraphs([] if model.inputs else [wording.NO_PREDICTORS], "note"),
         about_curves=f"{wording.OWN_SCALES} {wording.ASSOCIATIONS}",
-        footer=_paragraphs([*others, *wording.notes(model), wording.NOT_A_DIAGNOSIS], "note"),
+        footer=_paragraphs([*wording.small_print(model), wording.NOT_A_DIAGNOSIS], "note"),
         version=VERSION,
         document=document.replace("<", "\\u003c"),  # so that no user's text can end its element
         script=script,
@@ -67,4 +66,4 @@ def _hash(text: str) -> str:
 
 
 def _paragraphs(texts: Iterable[str], kind: str) -> str:
-    return "".join(f'<p class="{kind}">{escape(text)}</p>' for text in texts if text)
+    return "".join(f'<p class="{kind}">{escape(text)}</p>' for text in texts)

@@ -29,13 +29,12 @@ def summary_html(model: Model, scores: Scores, values: Sequence[tuple[str, str]]
     if len(warnings) > MOST_WARNINGS_PRINTED + 1:
         rest = f"The calculator gives {len(warnings) - MOST_WARNINGS_PRINTED} more warnings."
         warnings = [*warnings[:MOST_WARNINGS_PRINTED], rest]
-    about = [model.about, f"{wording.population(model)} {wording.performance(model)[0]}"]
     return (
         f"<h1>{escape(wording.title(model))}</h1><p><time></time></p>{risk_card(model, scores)}"
         f"<p>{wording.NOT_A_DIAGNOSIS} Talk it over with your clinician.</p>"
         f"<h2>{'The values that it is based on' if values else wording.NO_PREDICTORS}</h2><dl>{rows}</dl>"
         "<h2>About this calculator</h2>"
-        + "".join(f"<p><small>{escape(text)}</small></p>" for text in about if text)
+        + "".join(f"<p><small>{escape(text)}</small></p>" for text in wording.introduction(model))
         + "".join(f"<p><small><b>⚠</b> {escape(text)}</small></p>" for text in warnings)
     )
 

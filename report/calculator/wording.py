@@ -24,12 +24,14 @@ def title(model: Model) -> str:
     return model.title or f"Risk of {model.outcome.phrase}"
 
 
-def population(model: Model) -> str:
-    """Whom it is for, and where it came from."""
-    titles = model.procedure.labels if model.procedure else {}
-    rules = [f"{titles.get(each.name) or each.name} {each.condition}" for each in model.filters]
-    eligible = f"For people with {listed(rules, most=len(rules))}. " if rules else ""
-    return eligible + (words.provenance(model) if model.flow else "A published equation, taken as it stands.")
+def introduction(model: Model) -> list[str]:
+    """What is read before using it: whom it is for, and how well it did."""
+    return [model.about or _provenance(model), f"{_eligibility(model)} {performance(model)[0]}".strip()]
+
+
+def small_print(model: Model) -> list[str]:
+    """The rest of what is known of it."""
+    return [*([_provenance(model)] if model.about else []), *performance(model)[1:], *_notes(model)]
 
 
 def performance(model: Model) -> list[str]:
@@ -43,17 +45,27 @@ def warnings(model: Model) -> list[str]:
     return found if found or model.converged else ["This model did not converge, so it has no intervals."]
 
 
-def notes(model: Model) -> list[str]:
-    found = [each.text for each in model.messages if not each.is_warning]
-    if unbounded := [each.title for each in model.inputs if isinstance(each, Numeric) and not each.has_range]:
-        found.append(f"It gives no range for {listed(unbounded)}, so a mistyped value may pass unnoticed.")
-    return found
-
-
 def meaning(model: Model) -> str:
     """What follows "About 4 in 100"."""
     usual = f" In the cohort it was {words.in_a_hundred(model.prevalence)}." if model.prevalence else ""
     return f" people like this have the outcome: {model.outcome.phrase}.{usual}"
+
+
+def _provenance(model: Model) -> str:
+    return words.provenance(model) if model.flow else "A published equation, taken as it stands."
+
+
+def _eligibility(model: Model) -> str:
+    titles = model.procedure.labels if model.procedure else {}
+    rules = [f"{titles.get(each.name) or each.name} {each.condition}" for each in model.filters]
+    return f"For people with {listed(rules, most=len(rules))}." if rules else ""
+
+
+def _notes(model: Model) -> list[str]:
+    found = [each.text for each in model.messages if not each.is_warning]
+    if unbounded := [each.title for each in model.inputs if isinstance(each, Numeric) and not each.has_range]:
+        found.append(f"It gives no range for {listed(unbounded)}, so a mistyped value may pass unnoticed.")
+    return found
 
 
 def _validation(found: Performance) -> str:
