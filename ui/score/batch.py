@@ -1,57 +1,110 @@
 """Scoring a file of patients: one row out for each row in, with the user's own cells unchanged."""
 
+from hashlib import sha256
+from pathlib import PurePath
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
+import streamlit as st
 
 from logitlab.core import Model
-from logitlab.data import read_cells
+from logitlab.core.model import Category
+from logitlab.core.table import IDENTIFIER_WORDS, PATIENT_WORDS, is_named
+from logitlab.core.wording import listed, plural
+from logitlab.data import Download, Reading, read_cells, read_file, with_columns
+from logitlab.report import words
 from logitlab.report.blocks import Text
 from logitlab.report.file_match import FileMatch
-from logitlab.ui.state import (
-    BATCH,
-    Upload,
-)
+from logitlab.ui.state import BATCH, Upload
 from logitlab.ui.visit import cached
-from logitlab.ui.widgets import (
-    download_csv,
-    matching_panel,
-    preview,
-    show,
-    upload_slot,
-)
+from logitlab.ui.widgets import download, matching_panel, preview, show, upload_slot
+
+ROWS_PREVIEWED = 100
+
+
+class Scored(NamedTuple):
+    file: Download
+    preview: pd.DataFrame
+    rows: int
+    refused: int
+    cautioned: int
 
 
 def draw(model: Model) -> None:
+    result = st.container()
     if (upload := upload_slot(BATCH, "A file with one row for each patient")) is None:
-        needed = ", ".join(each.axis_title for each in model.predictors)
-        show(
-            Text(f"It needs these columns: {needed}. It stays in the server's memory, for your session alone.", "note")
-        )
+        needed = listed((each.axis_title for each in model.inputs), most=len(model.inputs))
+        privacy = "It stays in the server's memory, for this browser tab alone."
+        show(Text(f"It needs these columns: {needed}. {privacy}" if needed else privacy, "note"))
         return
-    match = matching_panel(model, upload.table, "score.matching", upload.reading.units, with_outcome=False)
-    if match.table is None:
-        return
-    table, scored = cached(scored_table, upload, match)
-    rest = f" The other {len(table) - scored:,} have their reason in the problem column." * (scored < len(table))
-    show(Text(f"Scored {scored:,} of {len(table):,} rows for {model.outcome.statement}.{rest}"))
-    options = upload.reading.options
-    separator = options.separator if options.separator in (";", "\t") else ","
-    download_csv("Download with risks", "scored.csv", lambda: table, separator, options.decimal or ".")
-    preview(table[[*table.columns[-5:], *table.columns[:-5]]], "The first rows of the scored file, results first")
+    reading = cached(_every_row, upload)
+    with result:
+        found = st.container()
+        match = matching_panel(model, reading.table, ("score.matchings", _shape(model)), reading.units, False)
+    if match.table is not None:
+        with found:
+            _show(cached(_scored, upload, match), match)
 
 
-def scored_table(upload: Upload, match: FileMatch) -> tuple[pd.DataFrame, int]:
-    scores = match.model.predict(match.table)
-    table = read_cells(upload.content, upload.options)
-    added = {
-        "risk": scores.risk,
-        "risk_lower": scores.lower,
-        "risk_upper": scores.upper,
-        "problem": scores.problem,
-        "caution": scores.caution,
-    }
-    for name, values in added.items():
-        while name in table:  # never over a column of the user's own
-            name = f"new_{name}"
-        table[name] = values
-    return table, int(np.isfinite(scores.risk).sum())
+def _show(scored: Scored, match: FileMatch) -> None:
+    sentences = [
+        f"Scored {scored.rows - scored.refused:,} of {plural(scored.rows, 'row')} for {match.model.outcome.phrase}.",
+        f"The problem column gives the reason for the other {scored.refused:,}." * bool(scored.refused),
+        f"The caution column marks {scored.cautioned:,} outside what the model has seen." * bool(scored.cautioned),
+        *(each.text for each in match.conversions),
+    ]
+    show(Text(" ".join(filter(None, sentences))))
+    name, content = PurePath(scored.file.name), scored.file.content
+    download(
+        "Download with risks", f"{name.stem}-scored{name.suffix}", lambda: content, scored.file.mime, type="primary"
+    )
+    preview(scored.preview, "The first rows of the scored file", rows_in_view=6)
+
+
+def _every_row(upload: Upload) -> Reading:
+    return read_file(upload.content, upload.options, every_row=True)
+
+
+def _shape(model: Model) -> str:
+    """Answers about levels and units hold only for models that ask in the same ones."""
+    asked = [(each.name, each.levels if isinstance(each, Category) else each.unit) for each in model.inputs]
+    return sha256(repr(asked).encode()).hexdigest()[:12]
+
+
+def _scored(upload: Upload, match: FileMatch) -> Scored:
+    scores = match.model.predict(match.settled_table())
+    is_refused = np.isnan(scores.risk)
+    caution = np.where(is_refused, "", scores.caution)
+    interval = {} if match.model.covariance is None else {"risk_lower": scores.lower, "risk_upper": scores.upper}
+    added = {"risk": scores.risk, **interval, "problem": scores.problem, "caution": caution}
+    return Scored(
+        with_columns(upload.content, upload.name, upload.options, added),
+        _preview(upload, match, pd.DataFrame({name: column[:ROWS_PREVIEWED] for name, column in added.items()})),
+        len(is_refused),
+        int(is_refused.sum()),
+        int((caution != "").sum()),
+    )
+
+
+def _preview(upload: Upload, match: FileMatch, added: pd.DataFrame) -> pd.DataFrame:
+    """The user's own identifier, the results as they are read, and then the rest of their cells."""
+    cells = read_cells(upload.content, upload.options, every_row=True, rows=ROWS_PREVIEWED)
+    shown = added.map(lambda each: each if isinstance(each, str) else "" if np.isnan(each) else words.risk(each))
+    results = {"Risk": shown["risk"]}
+    if "risk_lower" in shown:
+        results["95% interval"] = (shown["risk_lower"] + " to " + shown["risk_upper"]).where(shown["risk"] != "", "")
+    remarks = shown["problem"] + shown["caution"]
+    if (remarks != "").any():
+        results["Problem or caution"] = remarks
+    # A column of the user's own may have one of these names.
+    named = pd.DataFrame({f"{name} (new)" if name in cells else name: column for name, column in results.items()})
+    first = _identifier(upload, [name for name in cells.columns if name not in match.matching.columns.values()])
+    return pd.concat([cells[first], named, cells.drop(columns=first)], axis="columns")
+
+
+def _identifier(upload: Upload, spare: list[str]) -> list[str]:
+    """Among the columns that the model does not use: one named or shaped like an ID, or else the file's first."""
+    named = [name for words in (PATIENT_WORDS, IDENTIFIER_WORDS) for name in spare if is_named(words, name)]
+    shaped = [name for name in spare if name in upload.facts and upload.facts[name].kind in ("identifier", "text")]
+    return [*named, *shaped, *(name for name in spare if name == upload.table.columns[0])][:1]

@@ -2,41 +2,66 @@
 
 import streamlit as st
 
-from logitlab.core import Model
+from logitlab.report.calculator import risk_card, summary_html, wording
 from logitlab.ui import shell
-from logitlab.ui.score import batch, explain, patient, risk_card, share
-from logitlab.ui.score.form import Form
-from logitlab.ui.widgets import (
-    let_it_paint,
-    open_tab,
-)
+from logitlab.ui.score import batch, browser, explain, links, patient, scenarios, share
+from logitlab.ui.score.chooser import Chosen
+from logitlab.ui.score.form import Form, is_patient_lost
+from logitlab.ui.visit import project
+from logitlab.ui.widgets import error, let_it_paint, open_tab
 
-QUESTIONS = {
-    "What if": explain.what_if,
-    "Why": explain.why,
-    "Risk map": explain.threshold,
-    "Scenarios": explain.scenarios,
-}
+QUESTIONS = {"What if": explain.what_if, "Why": explain.why, "Risk map": explain.threshold, "Nomogram": explain.points}
+LOST = "The patient's values were never saved, and the server no longer has them. Put them in again."
 
 
 @shell.fragment
-def draw(original: Model) -> None:
+def draw(chosen: Chosen) -> None:
     """A fragment, so that a changed value runs nothing else."""
-    form = Form.of(original)
-    model = original.in_units(form.units) if form.units else original
-    scores = model.assess(form.values)
-    risk_card.draw(model, scores)
+    form = Form.current(chosen.model)
+    with st.container(key="ll_calculator"):
+        inputs, card, answers = (st.container(key=f"ll_{part}") for part in ("inputs", "card", "answers"))
+    card.html(risk_card(form.model, form.scores))
     let_it_paint()
-    inputs, answers = st.columns([1, 2], gap="large")
     with inputs:
-        patient.draw(model, form)
-    with answers, open_tab("score_tab", [*QUESTIONS, "Many patients", "Share"]) as tab:
+        with st.container(key="ll_patient_notice"):
+            if project().score.is_patient_damaged:
+                error(links.DAMAGED_PATIENT)
+            elif is_patient_lost():
+                st.info(LOST, icon=":material/info:")
+        patient.draw(form)
+        actions = st.container()
+    with actions:
+        patient.say_what_is_typical(form)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            # Never disabled, since the click may itself complete the last value.
+            is_printing = st.button("Print a summary", icon=":material/print:")
+            if form.answers:
+                patient.draw_actions(form)
+        st.caption(wording.NOT_A_DIAGNOSIS)
+        if is_printing:
+            _print(chosen, form)
+    with answers:
+        _tabs(chosen, form)
+
+
+def _print(chosen: Chosen, form: Form) -> None:
+    if form.scores.problem[0]:
+        error("There is nothing to print until the patient can be scored.")
+    else:
+        model = share.as_named(chosen.origin, chosen.with_figures())
+        browser.print_page(summary_html(model, form.scores, list(form.in_words.values())))
+
+
+def _tabs(chosen: Chosen, form: Form) -> None:
+    about_the_patient = [*QUESTIONS, "Scenarios"] if form.answers else []
+    with open_tab("score_tab", [*about_the_patient, "Many patients", "Share"]) as tab:
         if tab == "Many patients":
-            batch.draw(original)
+            batch.draw(chosen.model)
         elif tab == "Share":
-            share.draw(original, form.in_units_of(original))
-        elif scores.problem[0]:
+            share.draw(chosen, form)
+        elif tab == "Scenarios":
+            scenarios.draw(form)
+        elif form.scores.problem[0]:
             st.caption("This appears once the patient can be scored.")
         else:
-            QUESTIONS[tab](model, form)
-            st.caption("These are associations. They do not show what a treatment that changed a value would do.")
+            QUESTIONS[tab](form)

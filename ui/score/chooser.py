@@ -1,91 +1,127 @@
-"""Choosing the model that the Score page uses, and saying where it came from."""
+"""Choosing the model that the Score page uses. One that is no longer there is never replaced in silence."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import streamlit as st
 
-from logitlab.core import Model
-from logitlab.report import words
+from logitlab.core import InputError, Model, synthetic
+from logitlab.data import bundled_model_files
 from logitlab.report.blocks import Text
+from logitlab.report.calculator import wording
 from logitlab.ui import shell
-from logitlab.ui.evaluate import recalibrated_model, recalibrations
-from logitlab.ui.score.shared_models import BUNDLED, CURRENT, FILE, RECALIBRATED, bundled, from_link
-from logitlab.ui.state import (
-    LINKED,
-)
+from logitlab.ui.evaluate import current_model, recalibrated_model, recalibrations
+from logitlab.ui.score import links
+from logitlab.ui.state import LINKED
 from logitlab.ui.visit import cached, choose, project
-from logitlab.ui.widgets import (
-    bind,
-    error,
-    show,
-    take_model,
-)
+from logitlab.ui.widgets import bind, error, show, take_model, titled
 
-# Only the app's own words name these, so a sender's title cannot pass for a bundled model's.
-ORIGINS = {
-    CURRENT: "The model you trained",
-    RECALIBRATED: "Your recalibrated model",
-    LINKED: "The sender's model, from the link",
-    FILE: "A model file",
-}
-UNCHECKED = {LINKED: "This is the sender's model. It came in the link", FILE: "This model came from your file"}
+CURRENT, FILE, BUNDLED, KEPT = "current", "file", "bundled:", "kept:"
+UNCHECKED = "Logit Lab has not checked it or what it says of itself."
+FROM_A_LINK = f"This is the sender's model, and {UNCHECKED}"
+GONE = "The model that you chose is no longer there. Choose another."
 
 
-def pick() -> Model | None:
-    shipped = {BUNDLED + name: model for name, model in bundled().items()}
-    titles = {
-        origin: (
-            f"Bundled: {model.title if isinstance(model, Model) and model.title else origin.removeprefix(BUNDLED)}"
-        )
-        for origin, model in shipped.items()
-    }
-    chosen = project().score
-    held = {RECALIBRATED: recalibrations().get(RECALIBRATED), LINKED: chosen.link}
-    options = [CURRENT, *(origin for origin, each in held.items() if each is not None), *shipped, FILE]
-    origin = bind(
-        st.selectbox, "Model", "score.origin", CURRENT, options=options, format_func=(ORIGINS | titles).get, width=460
-    )
+class Chosen(NamedTuple):
+    origin: str
+    model: Model
 
+    def with_figures(self) -> Model:
+        """The visitor's own model is validated only once it is to leave the page, since that can take a while."""
+        return current_model(with_figures=True) if self.origin == CURRENT else self.model
+
+
+def pick() -> Chosen | None:
+    menu, description = st.container(key="ll_chooser").columns([1, 2], vertical_alignment="center")
+    titles = _titles()
+    origin = project().score.origin or _usual()
+    with menu:
+        options = titled("score_model", titles | {origin: titles.get(origin, "A model that has gone")})
+        bind(st.selectbox, "Model", "score.origin", origin, label_visibility="collapsed", **options)
     with st.container():
         if origin == CURRENT:
-            return _current()
-        model: Model | str | None = shipped.get(origin)
+            with description:
+                shell.status()
+            study = shell.study()
+            if study.source.is_simulated:
+                advice = "For real risks, choose a bundled model or train on real data."
+                show(Text(f"{synthetic.simulated_people()} {advice}", "warning"))
+            shell.flag(study)
+            return Chosen(origin, current_model())
         if origin == FILE:
-            take_model("Model file (.json)", "model", lambda _, opened: choose("score.opened", opened))
-            model = chosen.opened
-        elif origin == LINKED:
-            model = cached(from_link, chosen.link)
-        elif origin == RECALIBRATED:
-            model = recalibrated_model()
+            _model_file()
+        model = _model(origin) if origin in titles else GONE
         if isinstance(model, str):
             error(model)
         elif model:
-            _introduce(model, origin)
-    return model if isinstance(model, Model) else None
-
-
-def _current() -> Model:
-    shell.status()
-    study = shell.study()
-    if study.source.is_simulated:
-        show(
-            Text(
-                f"{study.source.caption} For real risks, choose a bundled model or train on real data.",
-                "note",
-            )
-        )
-    shell.flag(study)
-    return study.model
+            with description:
+                _introduce(model, origin)
+            warn(model)
+    return Chosen(origin, model) if isinstance(model, Model) else None
 
 
 def _introduce(model: Model, origin: str) -> None:
-    if origin in UNCHECKED:
-        st.info(
-            f"{UNCHECKED[origin]}, and Logit Lab has not checked it or what it says of itself.", icon=":material/mail:"
-        )
-        if claims := " — ".join(filter(None, [model.title, model.about])):
-            show(Text(f"Its author says: “{claims}”", "note"))
-    is_described = origin.startswith(BUNDLED) and model.about
-    eligible = "".join(f" For people with {rule.statement}." for rule in model.filters)
-    show(Text(model.about if is_described else words.provenance(model) + eligible, "note"))
-    shell.notes(model)
-    if not model.converged:
-        show(Text("This model did not converge, so it has no intervals.", "warning"))
+    from_a_file = f"This model came from your file, {project().score.opened_name}, and {UNCHECKED}"
+    source = {LINKED: FROM_A_LINK, FILE: from_a_file}.get(origin, "")
+    about, standing = wording.introduction(model)
+    name = f"Its author calls it “{model.title}”." if source and model.title else ""
+    show(Text(" ".join(filter(None, [source, name, about, standing])), "note"))
+
+
+def warn(model: Model) -> None:
+    show(*(Text(text, "warning") for text in wording.warnings(model)))
+
+
+def _titles() -> dict[str, str]:
+    """By origin. Each opens with the app's own words, so that a sender's title cannot pass for a bundled model's."""
+    linked = {} if project().score.link is None else {LINKED: "The sender's model, from the link"}
+    kept = {KEPT + name: f"Kept: {name}" for name in project().compare.models}
+    bundled = {
+        BUNDLED + name: f"Bundled: {model.title if isinstance(model, Model) and model.title else name}"
+        for name, model in _bundled().items()
+    }
+    return {CURRENT: "The model you trained", **recalibrations(), **kept, **linked, **bundled, FILE: "A model file"}
+
+
+def _usual() -> str:
+    """A newcomer meets real people's risks, not simulated ones."""
+    readable = (BUNDLED + name for name, model in _bundled().items() if isinstance(model, Model))
+    return CURRENT if project().has_own_model else next(readable, CURRENT)
+
+
+def _model(origin: str) -> Model | str | None:
+    """Or why there is none."""
+    if origin.startswith(BUNDLED):
+        return _bundled()[origin.removeprefix(BUNDLED)]
+    if origin.startswith(KEPT):
+        return project().compare.models[origin.removeprefix(KEPT)]
+    if origin == LINKED:
+        return cached(links.model_in, project().score.link)
+    return project().score.opened if origin == FILE else recalibrated_model(origin)
+
+
+def _model_file() -> None:
+    def use(name: str, model: Model | None) -> None:
+        choose("score", replace(project().score.without_names(FILE), opened=model, opened_name=name))
+
+    take_model("Model file (.json)", "model", use)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if project().score.opened is None:
+            st.caption("No model file is open.")
+            return
+        st.button("Remove the model file", on_click=use, args=("", None), type="tertiary", icon=":material/delete:")
+        show(Text(f"In use: {project().score.opened_name}.", "note"))
+
+
+def _bundled() -> dict[str, Model | str]:
+    """By file name: the model, or why its file cannot be read."""
+    return {name: _read_bundled(content) for name, content in bundled_model_files().items()}
+
+
+@lru_cache(maxsize=256)
+def _read_bundled(content: bytes) -> Model | str:
+    try:
+        return Model.from_json(content)
+    except InputError as problem:
+        return str(problem)

@@ -1,94 +1,115 @@
-"""The patient on the Score page, and the scenarios pinned beside them."""
+"""The patient on the Score page, as one model asks for them."""
 
-import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from logitlab.core import Model
-from logitlab.core.model.predictors import Category, Numeric
-from logitlab.core.model.screening import screen
-from logitlab.core.table.columns import pick_columns
-from logitlab.core.table.units import body_mass_index
-from logitlab.ui.state import (
-    LINKED,
-)
+from logitlab.core.model import OUTSIDE, Category, Numeric, Scores, screen
+from logitlab.report import words
+from logitlab.ui.score.answers import Answer, Answers, carried, namesakes
 from logitlab.ui.visit import choose, project
 
 
 @dataclass(frozen=True)
 class Form:
-    shape: str  # models with the same predictors share a form, so a patient can be carried from one to the next
-    values: dict[str, Any]  # in the units chosen; None for a blank
-    units: dict[str, str] = field(default_factory=dict)
-    pinned: tuple[dict[str, Any], ...] = ()
-    bmi_from: str | None = None  # the units of height and weight, if those are given instead
-    body: dict[str, float | None] = field(default_factory=lambda: {"Height": None, "Weight": None})  # cm, kg
+    original: Model
+    answers: Answers  # one for each of its inputs
 
     @classmethod
-    def of(cls, model: Model) -> "Form":
-        shape = repr(
-            [(each.name, each.levels if isinstance(each, Category) else each.unit) for each in model.predictors]
-        )
-        chosen = project().score
-        if chosen.origin == LINKED and chosen.linked_patient:
-            choose(("score.forms", shape), cls(shape, _from_link(model, chosen.linked_patient)))
-            choose("score.linked_patient", None)
-        return project().score.forms.get(shape) or cls(shape, model.typical)
+    def of(cls, model: Model, given: Answers, fills_in: bool = False) -> "Form":
+        """With `fills_in`, what the visitor has never been asked is typical. What does not carry over is blank."""
+        known, answers = namesakes(model.inputs, given), {}
+        for each in model.inputs:
+            earlier = known.get(each.name)
+            is_new = fills_in and (earlier is None or earlier.is_typical)
+            otherwise = Answer.typical(each) if is_new else Answer(each)
+            answers[each.name] = (earlier and carried(earlier, each)) or otherwise
+        return cls(model, answers)
+
+    @classmethod
+    def current(cls, model: Model) -> "Form":
+        return cls.of(model, project().score.answers, fills_in=not is_patient_lost())
+
+    @cached_property
+    def model(self) -> Model:
+        """In the units of the answers."""
+        asked = (self.answers[each.name].asked for each in self.original.inputs)
+        units = {
+            each.name: each.unit for each in asked if isinstance(each, Numeric) and each not in self.original.inputs
+        }
+        return self.original.in_units(units) if units else self.original
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        return {name: answer.value for name, answer in self.answers.items()}
+
+    @cached_property
+    def scores(self) -> Scores:
+        return self.model.assess(self.values)
 
     @property
-    def latest(self) -> "Form":
-        return project().score.forms.get(self.shape, self)
+    def in_original_units(self) -> dict[str, Any]:
+        numbers = (each for each in self.original.inputs if isinstance(each, Numeric))
+        sizes = {each.name: each.conversions[unit] for each in numbers if (unit := self.model.asked_in.get(each.name))}
+        return self.values | {name: self.values[name] * size for name, size in sizes.items() if self.values[name]}
 
-    def change(self, **changes: Any) -> None:
-        choose(("score.forms", self.shape), replace(self.latest, **changes))
+    @cached_property
+    def in_words(self) -> dict[str, tuple[str, str]]:
+        """The title and value of each input, and then of each derived predictor."""
+        said = {name: (each.asked.title, _shown(each)) for name, each in self.answers.items()}
+        return said | self.derived
 
-    def set_value(self, name: str, value: Any) -> None:
-        self.change(values=self.latest.values | {name: value})
+    @cached_property
+    def derived(self) -> dict[str, tuple[str, str]]:
+        """A value is shown as soon as its own sources are in."""
+        derived = [each for each in self.model.predictors if each.name in self.model.formulas]
+        values = self.model.read(self.values).values if derived else {}
+        return {each.name: (each.title, _worked_out(each, values[each.name].item())) for each in derived}
 
-    def change_unit(self, predictor: Numeric, unit: str) -> None:
-        """Converts the values, except one that made no sense in the old unit: it was typed in the new one."""
-        name, form = predictor.name, self.latest
+    def change(self, name: str, **changes: Any) -> None:
+        """From a callback. The other values are kept too, so that another model is asked about the same patient."""
+        form, given = Form.current(self.original), project().score.answers
+        known = namesakes(self.original.inputs, given)
+        kept = {other: answer for other, answer in given.items() if answer is not known.get(name)}
+        new = {other: answer for other, answer in form.answers.items() if other not in known}
+        remember({**kept, **new, name: replace(form.answers[name], is_typical=False, **changes)})
 
-        def converted(patient: dict[str, Any]) -> dict[str, Any]:
-            if any(
-                remark.rows.any()
-                for remark in screen(predictor, pick_columns(patient, [name])[0])[1]
-                if remark.kind != "outside"
-            ):
-                return patient
-            return patient | {name: float(f"{patient[name] / predictor.conversions[unit]:.4g}")}
+    def change_unit(self, name: str, unit: str) -> None:
+        """Converts the value, unless it made no sense in the old unit: then it was typed in the new one."""
+        answer = Form.current(self.original).answers[name]
+        original = next(each for each in self.original.inputs if each.name == name)
+        assert isinstance(answer.asked, Numeric) and isinstance(original, Numeric)
+        value, sizes = answer.value, original.conversions
+        if all(each.kind == OUTSIDE for each in screen(answer.asked, np.array([value], dtype=float))[1]):
+            value = float(f"{value * sizes[answer.asked.unit] / sizes[unit]:.4g}")
+        self.change(name, asked=original if unit == original.unit else original.in_unit(unit), value=value)
 
-        self.change(
-            units=form.units | {name: unit}, values=converted(form.values), pinned=tuple(map(converted, form.pinned))
-        )
-
-    def update_bmi(self, name: str) -> None:
-        height, weight = self.latest.body.values()
-        if self.latest.bmi_from:
-            self.set_value(name, round(body_mass_index(height, weight), 2) if height and weight else None)
-
-    def in_units_of(self, model: Model) -> dict[str, Any]:
-        sizes = {
-            each.name: each.conversions.get(self.units.get(each.name, ""))
-            for each in model.predictors
-            if isinstance(each, Numeric)
-        }
-        return {
-            name: value * size if value and (size := sizes.get(name)) else value for name, value in self.values.items()
-        }
+    def clear(self) -> None:
+        remember({name: Answer(each.asked) for name, each in self.answers.items()})
 
 
-def _from_link(model: Model, text: str) -> dict[str, Any]:
-    """Anything that is not a valid value is left blank, so that it is asked for and not guessed."""
-    try:
-        values = json.loads(text[:10_000], parse_int=float)
-    except (ValueError, RecursionError):
-        values = None
-    if not isinstance(values, list) or len(values) != len(model.predictors):
-        return dict.fromkeys(model.typical)
-    patient = {}
-    for predictor, value in zip(model.predictors, values, strict=True):
-        is_number = type(value) is float and abs(value) < 1e15
-        is_valid = value in predictor.levels if isinstance(predictor, Category) else is_number
-        patient[predictor.name] = value if is_valid else None
-    return patient
+def remember(answers: Answers, is_damaged: bool = False) -> None:
+    changes = {"answers": answers, "has_patient": bool(answers), "is_patient_damaged": is_damaged}
+    choose("score", replace(project().score, linked_patient=None, **changes))  # type: ignore[arg-type]
+
+
+def is_patient_lost() -> bool:
+    """As after a restart of the server, whose memory alone held the values."""
+    return project().score.has_patient and not project().score.answers
+
+
+def _shown(answer: Answer) -> str:
+    """With every digit that was given."""
+    asked, value = answer.asked, answer.value
+    if value is None:
+        return words.NOT_AVAILABLE
+    return f"{value:.10g} {asked.unit}".strip() if isinstance(asked, Numeric) and isinstance(value, float) else value
+
+
+def _worked_out(predictor: Numeric | Category, value: Any) -> str:
+    if isinstance(predictor, Category):
+        return predictor.levels[value] if value >= 0 else words.NOT_AVAILABLE
+    return predictor.show(value) if np.isfinite(value) else words.NOT_AVAILABLE

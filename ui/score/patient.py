@@ -1,110 +1,147 @@
-"""Inputs for one patient: made from the model's own predictors, typed or slid, in the unit at hand."""
+"""Inputs for one patient: made from the model's own inputs, typed or slid, in the unit at hand."""
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from logitlab.core import Model
-from logitlab.core.model.predictors import Category, Numeric, Predictor
-from logitlab.core.table.units import CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND, is_named
+from logitlab.core.model import Date, Numeric, Predictor
+from logitlab.core.table import CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND, body_mass_index, is_named
+from logitlab.core.wording import listed
+from logitlab.report.blocks import Text
+from logitlab.report.calculator import MOST_BUTTONS, options_of, slider_of, wording
 from logitlab.report.escape import for_markdown
-from logitlab.ui.score.form import Form
-from logitlab.ui.widgets import (
-    mirror,
-)
+from logitlab.ui.score.answers import Body
+from logitlab.ui.score.form import Form, remember
+from logitlab.ui.widgets import mirror, show
 
 DIRECT = "BMI"
 BODY_UNITS = {"cm and kg": (1.0, 1.0), "in and lb": (CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND)}
-MOST_BUTTONS = 3
+CALENDAR = date(1850, 1, 1), date(2200, 1, 1)
 
 
-def draw(model: Model, form: Form) -> None:
-    for predictor in model.predictors:
-        if isinstance(predictor, Category):
-            _choice(predictor, list(predictor.levels), form)
-        elif predictor.is_binary:
-            _choice(predictor, sorted({predictor.low, predictor.high}), form)
-        elif is_named("bmi|body mass index", f"{predictor.name} {predictor.label}") and 15 < predictor.typical < 45:
+def draw(form: Form) -> None:
+    if not form.answers:
+        show(Text(wording.NO_PREDICTORS))
+    for original in form.original.inputs:
+        predictor = form.answers[original.name].asked
+        if options := options_of(predictor):
+            _choice(predictor, options, form)
+        elif isinstance(predictor, Date):
+            _date(predictor, form)
+        elif isinstance(predictor, Numeric) and _is_bmi(predictor):
             _bmi(predictor, form)
-        elif units := list(predictor.conversions):
-            _amount(
-                predictor,
-                form,
-                partial(_menu, predictor, sorted(units), units[0], partial(form.change_unit, predictor)),
-            )
-        else:
-            _amount(predictor, form)
+        elif isinstance(predictor, Numeric) and isinstance(original, Numeric):
+            store = partial(form.change_unit, predictor.name)
+            _amount(predictor, form, partial(_menu, predictor, list(original.conversions), predictor.unit, store))
+    if form.derived:
+        show(Text(f"Worked out: {'; '.join(f'{title} {value}' for title, value in form.derived.values())}."))
+
+
+def draw_actions(form: Form) -> None:
+    st.button("Clear", key="clear_patient", on_click=form.clear, type="tertiary", icon=":material/backspace:")
+    if not all(each.is_typical for each in form.answers.values()):
+        st.button("Reset", on_click=remember, args=({},), type="tertiary", icon=":material/restart_alt:")
+
+
+def say_what_is_typical(form: Form) -> None:
+    typical = [each.asked.title for each in form.answers.values() if each.is_typical]
+    if len(typical) == len(form.answers) > 0:
+        st.caption("These are a typical person's values. Put in your patient's.")
+    elif typical:
+        show(Text(f"Still a typical person's: {listed(typical)}.", "note"))
 
 
 def _choice(predictor: Predictor, options: list[Any], form: Form) -> None:
-    shown: dict[str, Any] = {predictor.show(option): option for option in options}
+    shown = {predictor.show(option): option for option in options}
     current = next((text for text, option in shown.items() if option == form.values[predictor.name]), None)
-    widget: Any = st.selectbox
+    widget: Any = partial(st.selectbox, index=None)
     if len(options) <= MOST_BUTTONS:
         widget = partial(st.segmented_control, format_func=for_markdown, required=True, wrap=True)
 
     def store(text: str) -> None:
-        form.set_value(predictor.name, shown.get(text))
+        form.change(predictor.name, value=shown.get(text))
 
-    mirror(widget, predictor.title, f"level_{predictor.name}", current, store, options=list(shown))
+    mirror(widget, predictor.title, f"level_{predictor.name}_{hash(tuple(shown))}", current, store, options=list(shown))
+
+
+def _date(predictor: Date, form: Form) -> None:
+    value = form.values[predictor.name]
+    day = value and date.fromisoformat(value)
+    days = [*CALENDAR, day or CALENDAR[0]]
+
+    def store(chosen: date | None) -> None:
+        form.change(predictor.name, value=chosen and chosen.isoformat())
+
+    options = {"value": None, "min_value": min(days), "max_value": max(days), "format": "YYYY-MM-DD"}
+    mirror(st.date_input, predictor.title, f"date_{predictor.name}", day, store, **options)
 
 
 def _menu(predictor: Numeric, units: list[str], current: str, store: Callable[[str], None]) -> None:
-    label, key = f"Unit of {predictor.title}", f"unit_{predictor.name}"
-    mirror(st.selectbox, label, key, current, store, options=units, label_visibility="collapsed", width=125)
+    if units:
+        label, key = f"Unit of {predictor.title}", f"unit_{predictor.name}_{units[0]}"
+        mirror(st.selectbox, label, key, current, store, options=units, label_visibility="collapsed", width=125)
 
 
-def _amount(predictor: Numeric, form: Form, draw_menu: Callable[[], None] = lambda: None) -> None:
-    name, title, step = predictor.name, predictor.axis_title, predictor.grain
-    digits, store = -round(math.log10(step)), partial(form.set_value, name)
-    low = round(math.ceil(predictor.low / step - 1e-6) * step, digits)
-    high = round(math.floor(predictor.high / step + 1e-6) * step, digits)
-    value = form.values[name]
+def _amount(predictor: Numeric, form: Form, draw_menu: Callable[[], None]) -> None:
+    name, title, value = predictor.name, predictor.axis_title, form.values[predictor.name]
+
+    def store(amount: float | None) -> None:
+        form.change(name, value=None if amount is None else float(amount))
+
     with st.container(gap=None, key=f"amount_{hash(name)}"):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            mirror(st.number_input, title, f"typed_{name}", value, store, value=None, step=step, format="%.10g")
+            typed = value if value is None or math.isfinite(value) else None
+            step = predictor.grain
+            mirror(st.number_input, title, f"typed_{name}", typed, store, value=None, step=step, format="%.10g")
             draw_menu()
-        if low < high:
+        if slider := slider_of(predictor):
+            low, high, step, decimals = slider
             resting = min(max(predictor.typical if value is None else value, low), high)
-            scale = {"min_value": low, "max_value": high, "step": step, "format": f"%.{max(digits, 0)}f"}
-            mirror(
-                st.slider,
-                f"Slide {title}",
-                f"slid_{name}_{low}_{high}",
-                resting,
-                store,
-                label_visibility="collapsed",
-                **scale,
-            )
+            scale = {"min_value": low, "max_value": high, "step": step, "format": f"%.{decimals}f"}
+            key = f"slid_{name}_{low}_{high}"
+            mirror(st.slider, f"Slide {title}", key, resting, store, label_visibility="collapsed", **scale)
+
+
+def _is_bmi(predictor: Numeric) -> bool:
+    """Whether to offer height and weight in its place, which a change in BMI or a z-score would not suit."""
+    is_named_so = is_named("bmi|body mass index", f"{predictor.name} {predictor.label}")
+    return is_named_so and predictor.has_range and 15 < predictor.typical < 45
 
 
 def _bmi(predictor: Numeric, form: Form) -> None:
+    name, body = predictor.name, form.answers[predictor.name].body
+
+    def measure(**changes: Any) -> None:
+        now = replace(Form.current(form.original).answers[name].body or Body(""), **changes)
+        bmi = round(body_mass_index(now.centimetres, now.kilograms), 2) if now.centimetres and now.kilograms else None
+        form.change(name, body=now, value=bmi)
+
     def give_by(way: str) -> None:
-        form.change(bmi_from=None if way == DIRECT else way)
-        form.update_bmi(predictor.name)
+        if way == DIRECT:
+            form.change(name, body=None)
+        else:
+            measure(units=way)
 
-    def measure(name: str, size: float, typed: float | None) -> None:
-        form.change(body=form.latest.body | {name: typed and typed * size})
-        form.update_bmi(predictor.name)
-
-    draw_menu = partial(_menu, predictor, [DIRECT, *BODY_UNITS], form.bmi_from or DIRECT, give_by)
-    if form.bmi_from is None:
+    draw_menu = partial(_menu, predictor, [DIRECT, *BODY_UNITS], body.units if body else DIRECT, give_by)
+    if body is None:
         _amount(predictor, form, draw_menu)
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        measures = zip(form.body.items(), form.bmi_from.split(" and "), BODY_UNITS[form.bmi_from], strict=True)
-        for (name, amount), unit, size in measures:
+        measures = {"Height": "centimetres", "Weight": "kilograms"}.items()
+        for (title, part), unit, size in zip(measures, body.units.split(" and "), BODY_UNITS[body.units], strict=True):
+
+            def store(typed: float | None, part: str = part, size: float = size) -> None:
+                measure(**{part: typed and typed * size})
+
+            amount = getattr(body, part)
             box = partial(st.number_input, value=None, min_value=0.0, step=1.0, format="%.10g", width=100)
-            mirror(
-                box,
-                f"{name} ({unit})",
-                f"body_{name}",
-                amount and round(amount / size, 2),
-                partial(measure, name, size),
-            )
+            mirror(box, f"{title} ({unit})", f"{part}_{name}", amount and float(f"{amount / size:.5g}"), store)
         draw_menu()
-    if (bmi := form.values[predictor.name]) is not None:
-        st.caption(f"That is a BMI of {bmi:.1f}.")
+    bmi = form.values[name]
+    result = f"{bmi:.1f}" if bmi is not None and bmi < 1000 else "worked out from height and weight"
+    show(Text(f"{predictor.title}: {result}.", "note"))

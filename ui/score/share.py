@@ -1,51 +1,79 @@
-"""Sending a model: as a link that opens as a calculator, or as a file."""
+"""Sending a model: as a link that opens as a calculator, as an offline calculator, or as a model file."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.core import Model
 from logitlab.report.blocks import Text
+from logitlab.report.calculator import USUAL_LIMIT, calculator_html, oversize_note, wording
 from logitlab.ui import shell
-from logitlab.ui.score import shared_models
-from logitlab.ui.visit import project
-from logitlab.ui.widgets import (
-    bind,
-    download,
-    show,
-)
+from logitlab.ui.score import browser, links
+from logitlab.ui.score.chooser import Chosen
+from logitlab.ui.score.form import Form
+from logitlab.ui.visit import cached, project
+from logitlab.ui.widgets import bind, download, show
 
-LONGEST_LINK = 2000
+# Some mail programs cut an address that is longer than the first, and many servers refuse one longer than the second.
+LONGEST_SAFE_LINK, LONGEST_LINK = 2000, 8000
 
 
-def draw(model: Model, patient: dict[str, Any]) -> None:
-    origin = project().score.origin
-    hint = "What the calculator is called"
-    title = bind(st.text_input, "Name", ("score.titles", origin), model.title, max_chars=80, placeholder=hint)
-    hint = "Whom it was built on, what it predicts and how it did"
-    about = bind(
-        st.text_area, "Description", ("score.descriptions", origin), model.about, max_chars=600, placeholder=hint
+def draw(chosen: Chosen, form: Form) -> None:
+    own, key = chosen.model, _key(chosen.origin, chosen.model)
+    if not project().score.is_standalone:
+        bind(st.text_input, "Name", ("score.titles", key), own.title, max_chars=80, placeholder=wording.title(own))
+        hint = "Whom it is for, and what it predicts"
+        path = ("score.descriptions", key)
+        bind(st.text_area, "Description", path, own.about, max_chars=600, placeholder=hint, height=68)
+    with st.container():
+        model = as_named(chosen.origin, chosen.with_figures())
+    page = cached(calculator_html, model).encode()
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    with buttons:
+        download("Offline calculator", "calculator.html", lambda: page, "text/html")
+        download("Model file", "model.json", model.to_json, "application/json")
+    _link(model, form, buttons)
+    _describe_files(model, len(page))
+
+
+def as_named(origin: str, model: Model) -> Model:
+    key, chosen = _key(origin, model), project().score
+    return cached(_named, model, chosen.titles.get(key, model.title), chosen.descriptions.get(key, model.about))
+
+
+def _key(origin: str, model: Model) -> str:
+    return f"{origin} {model.outcome.statement}"
+
+
+def _named(model: Model, title: str, about: str) -> Model:
+    return replace(model, title=title.strip(), about=about.strip())
+
+
+def _link(model: Model, form: Form, buttons: DeltaGenerator) -> None:
+    warning = "Anyone who sees the link, and the host's logs, will have them."
+    with_patient = bool(model.inputs) and st.checkbox("Put this patient's values in the link", help=warning)
+    url = shell.url_of("score", links.query_of(model, form.in_original_units if with_patient else None))
+    length, advice = f"{len(url):,} characters", "Send the model file instead, or the offline calculator."
+    with st.container():
+        if len(url) > LONGEST_LINK:
+            show(Text(f"A link would have {length}, too many to open. {advice}", "warning"))
+            return
+        st.code(url, language=None, wrap_lines=True, height=78)
+        sentences = [
+            "The whole model is in the link, and none of its rows.",
+            "This address works on this computer only: for others, make it on a hosted copy." * shell.is_local(),
+            f"It has {length}, and some mail programs would cut it. {advice}" * (len(url) > LONGEST_SAFE_LINK),
+        ]
+        st.caption(" ".join(sentences))
+    with buttons:
+        browser.copy_button("Copy the link", url)
+
+
+def _describe_files(model: Model, size: int) -> None:
+    taken = oversize_note(model, size) if size >= USUAL_LIMIT else f"It takes {size / 1000:.0f} kB."
+    st.caption(
+        f"The offline calculator is one web page that needs no server, for a paper's supplement or any host. {taken} "
+        "The model file opens here and in Python."
     )
-    model = replace(model, title=title, about=about)
-    with_patient = st.checkbox(
-        "Put this patient's values in the link", help="Anyone who sees the link, and the host's logs, will have them."
-    )
-    url = shell.url_of("score", shared_models.link_query(model, patient if with_patient else None))
-    if len(url) <= LONGEST_LINK:
-        st.code(url, language=None, wrap_lines=True, height=130)
-        st.caption("The whole model is in the link, and none of its rows. Nothing is stored on the server.")
-        if shell.is_local():
-            st.caption(
-                "This address works on this computer only. For others to open it, make the link on a "
-                "hosted copy of the app."
-            )
-    else:
-        show(
-            Text(
-                f"A link would have {len(url):,} characters, and some mail programs cut those over "
-                f"{LONGEST_LINK:,}. Send the model file instead.",
-                "warning",
-            )
-        )
-    download("Model file", "model.json", model.to_json, "application/json")
+    show(Text(" ".join(["Each of them says:", wording.performance(model)[0], *wording.warnings(model)]), "note"))

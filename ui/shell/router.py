@@ -39,11 +39,14 @@ def route() -> None:
     saved = visit.project()
     is_standalone = saved.score.is_standalone
     name, page = navigation.current_page(is_hidden=is_standalone)
+    if is_standalone and name != "score":  # as after Back from a calculator
+        visit.choose("score.is_standalone", False)
+        st.rerun()
     if name not in saved.visited:
         visit.choose("visited", (*saved.visited, name))
     with st.container(), problems_in_words(name):
         workarounds.run_routed(page)
-        if not (is_standalone and name == "score"):
+        if not is_standalone:
             navigation.lead_on_from(name)
     if visit.project() is not saved:
         tab.save("end")

@@ -15,27 +15,46 @@ LINKED = "link"
 
 @dataclass(frozen=True)
 class ScoreChoices:
-    origin: str = "current"  # which model is in use
+    origin: str | None = None  # which model is in use; None until one is chosen
     opened: Model | None = None  # from a file
+    opened_name: str = ""
     link: str | None = None  # a model, as a link carries it
+    is_standalone: bool = False  # whether it is the link's calculator alone, without the laboratory around it
     threshold: Annotated[int, Between(1, 99)] = 20  # percent
-    titles: Mapping[str, str] = field(default_factory=dict)  # origin -> the name that it is shared under
+    # What a model is shared under, by its origin and outcome.
+    titles: Mapping[str, str] = field(default_factory=dict)
     descriptions: Mapping[str, str] = field(default_factory=dict)
-    matching: Matching = field(default_factory=Matching, metadata=about_file(BATCH))
-    forms: Mapping[str, Any] = field(default_factory=dict, metadata=PRIVATE)
-    linked_patient: str | None = field(default=None, metadata=PRIVATE)
-
-    @property
-    def is_standalone(self) -> bool:
-        """Whether the page is shown without the laboratory's navigation."""
-        return False
+    matchings: Mapping[str, Matching] = field(default_factory=dict, metadata=about_file(BATCH))  # by a model's inputs
+    has_patient: bool = False  # outlasts the values themselves, so that their loss is noticed
+    answers: Mapping[str, Any] = field(default_factory=dict, metadata=PRIVATE)
+    pinned: tuple[Mapping[str, Any], ...] = field(default=(), metadata=PRIVATE)
+    linked_patient: str | None = field(default=None, metadata=PRIVATE)  # until it is read into `answers`
+    is_patient_damaged: bool = field(default=False, metadata=PRIVATE)
 
     def address(self) -> dict[str, str]:
         """The parameters that the address bar keeps. Never a patient's values."""
-        return {"model": self.link} if self.origin == LINKED and self.link is not None else {}
+        return {"model": self.link or ""} if self.is_standalone else {}
 
     def with_address(self, query: Mapping[str, str]) -> "ScoreChoices":
         """After opening an address with these parameters."""
-        if "model" not in query:
-            return self
-        return replace(self, origin=LINKED, link=query["model"], linked_patient=query.get("patient"), forms={})
+        link, patient = _parameter(query, "model"), _parameter(query, "patient")
+        if link is None and patient is None:
+            return replace(self, is_standalone=False)
+        fresh = replace(self.without_names(LINKED), has_patient=False, answers={}, pinned=(), is_patient_damaged=False)
+        return replace(fresh, origin=LINKED, link=link or "", is_standalone=True, linked_patient=patient)
+
+    def without_names(self, origin: str) -> "ScoreChoices":
+        """For when another model takes this origin."""
+        titles, descriptions = (
+            {key: text for key, text in each.items() if not key.startswith(f"{origin} ")}
+            for each in (self.titles, self.descriptions)
+        )
+        return replace(self, titles=titles, descriptions=descriptions)
+
+
+def _parameter(query: Mapping[str, str], name: str) -> str | None:
+    """Empty, and so damaged, if the address was cut within the name, or its & was written as &amp;."""
+    if name in query:
+        return query[name]
+    is_damaged = any(key.endswith(f"amp;{name}") or (name.startswith(key) and not text) for key, text in query.items())
+    return "" if is_damaged else None

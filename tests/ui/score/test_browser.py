@@ -2,16 +2,38 @@
 
 import io
 import re
+from urllib.parse import parse_qs, urlsplit
 
+import openpyxl
 import pandas as pd
 import pytest
 
 from logitlab.core import Model, synthetic
 from tests import browser as drive
-from tests.browser import bring, choose, csv_of, download, go_to, press, risk_on, text_of, type_in, upload, visit
+from tests.browser import (
+    bring,
+    choose,
+    csv_of,
+    download,
+    go_to,
+    pages_when_printed,
+    press,
+    reload,
+    risk_on,
+    settle,
+    text_of,
+    type_in,
+    upload,
+    visit,
+)
+from tests.models import model_of
 from tests.oracles import people_matrix, statsmodels_fit
 
 PEOPLE = pd.DataFrame(synthetic.realistic(rows=500, seed=11))
+
+
+def linked(page, url, kind):
+    return visit(page, f"{url}/score?model={model_of(kind).to_link()}")
 
 
 def test_a_researchers_link_outlives_the_server(browser, visitor):
@@ -30,16 +52,98 @@ def test_a_researchers_link_outlives_the_server(browser, visitor):
         link, shown = sender.get_by_test_id("stCode").inner_text().strip(), risk_on(sender)
         model_file = download(sender, "Model file")
     with drive.serving(port=port):
+        sender.get_by_text("Upload patients.csv to go on").wait_for(timeout=60_000)
         reader = visit(visitor(), link)
         assert risk_on(reader) == shown
         assert shown.startswith(f"{expected:.1%}")
         assert "This is the sender's model" in text_of(reader)
+        assert f"AUC {Model.from_json(model_file).performance[0].auc:.2f}" in text_of(reader)
+        assert not reader.get_by_test_id("stTopNavLink").count()
+        reload(reader)
+        assert risk_on(reader) == shown
 
+        press(reader, "button", "Open in Logit Lab")
         choose(reader, "Model", "A model file")
-        upload(reader, "model.json", model_file, "This model came from your file")
-        upload(reader, "cut.json", model_file[:500], "cut short")
+        upload(reader, "good.json", model_file, "came from your file, good.json")
+        upload(reader, "cut.json", model_file[:500], "cut.json could not be opened")
+        assert "In use: good.json" in text_of(reader)
         assert risk_on(reader) == shown
         press(reader, "tab", "Many patients")
         upload(reader, "many.csv", csv_of(PEOPLE), "Scored 500 of 500")
         scored = pd.read_csv(io.BytesIO(download(reader, "Download with risks")))
         assert scored["risk"].to_numpy() == pytest.approx(Model.from_json(model_file).predict(PEOPLE).risk)
+
+
+def test_a_name_typed_just_before_a_click_is_in_the_file_the_calculator_and_the_link(url, visitor):
+    page = visit(visitor(permissions=["clipboard-read", "clipboard-write"]), f"{url}/score")
+    press(page, "tab", "Share")
+    name = page.get_by_role("textbox", name="Name")
+    name.fill("First")
+    assert Model.from_json(download(page, "Model file")).title == "First"
+    settle(page)
+    name.fill("Second")
+    assert b"<h1>Second</h1>" in download(page, "Offline calculator")
+    settle(page)
+    name.fill("Third")
+    page.get_by_role("button", name="Copy the link").click()
+    page.get_by_text("Copied.").wait_for()
+    copied = urlsplit(page.evaluate("navigator.clipboard.readText()"))
+    assert Model.from_link(parse_qs(copied.query)["model"][0]).title == "Third"
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 700), (1366, 768)])
+def test_the_risk_stays_in_view_down_a_long_form(url, visitor, width, height):
+    page = linked(visitor(width, height), url, "25 predictors")
+    before = risk_on(page)
+    type_in(page, "Marker 24", "30")
+    card, field = (
+        page.locator(".ll-risk").bounding_box(),
+        page.get_by_role("spinbutton", name="Marker 24").bounding_box(),
+    )
+    assert risk_on(page) != before
+    assert 0 <= card["y"] < card["y"] + card["height"] < 0.3 * height
+    assert width > 400 or field["y"] > card["y"] + card["height"]
+
+
+@pytest.mark.parametrize(("kind", "label"), [("curved", "age"), ("25 predictors", "Marker 0")])
+def test_one_click_prints_one_page_with_the_value_just_typed(url, visitor, kind, label):
+    page = linked(visitor(color_scheme="dark"), url, kind)
+    page.evaluate("() => { window.print = () => window.printed = (window.printed ?? 0) + 1 }")
+    page.get_by_role("spinbutton", name=label).fill("63")
+    page.get_by_role("button", name="Print a summary").click()
+    page.wait_for_function("window.printed == 1")
+    page.emulate_media(media="print")
+    printed, model = page.locator("body").inner_text(), model_of(kind)
+    assert f"{model.predict(model.typical | {label: 63}).risk[0]:.1%}" in printed
+    assert re.search(rf"{label}\s+63", printed)
+    assert "What if" not in printed
+    assert pages_when_printed(page) == 1
+    page.emulate_media(media="screen")
+    type_in(page, label, "64")
+    assert not page.locator("#ll-summary").count()
+    assert page.evaluate("window.printed") == 1
+
+
+def test_a_workbook_comes_back_as_a_workbook_with_its_ids_as_they_were_shown(url, visitor):
+    book = openpyxl.Workbook()
+    for row in (["ID", "glucose (mmol/L)"], [7, 5.5], [42, None], [123, 8]):
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 1).number_format = "00000"
+    book.save(content := io.BytesIO())
+    page = linked(visitor(), url, "one number")
+    press(page, "tab", "Many patients")
+    upload(page, "ward.xlsx", content.getvalue(), "Scored 2 of 3 rows")
+    page.get_by_role("gridcell", name="00042", include_hidden=True).wait_for(state="attached")
+    sheet = openpyxl.load_workbook(io.BytesIO(download(page, "Download with risks"))).active
+    first, last = model_of("one number").predict({"glucose": [5.5 * 18.016, 8 * 18.016]}).risk
+    assert [cell.value for cell in sheet["C"]] == ["risk", pytest.approx(first), None, pytest.approx(last)]
+    assert sheet["A2"].number_format == "00000"
+
+
+@pytest.mark.parametrize("cut", ["model=", "model={}&patient=", "model={}&amp;patient=%5B99%5D"])
+def test_a_damaged_address_says_so(url, visitor, cut):
+    page = visit(visitor(), f"{url}/score?{cut.format(model_of('one number').to_link())}")
+    for _ in range(2):
+        assert "The link is damaged" in text_of(page)
+        assert "people like this" not in text_of(page)
+        reload(page)

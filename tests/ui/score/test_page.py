@@ -1,70 +1,114 @@
-"""The Score page."""
+"""The form and the questions of the Score page, with every kind of model."""
 
+import datetime
+import json
 import re
 
-from benchmarks.problems import as_table, mixed_columns
-from logitlab.core import Model, fit
-from logitlab.core.model import link
-from logitlab.data import bundled_model_files, bundled_models
-from tests.app import (
-    click,
-    go,
-    run,
-    start,
-    study_of,
-    text_of,
-    widget,
-)
+import numpy as np
+import pytest
+
+from logitlab.core import Model, nomogram
+from logitlab.data import bundled_model_files
+from tests.app import check_figures, click, go, run, start, study_of, text_of, widget, workspace_of
+from tests.models import KINDS, fitted, model_of, people
+from tests.ui.score.steps import card_for, choose_unit, enter, scoring, use
 
 
-def test_units_blanks_and_wild_values_on_the_score_page():
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_tab_works_with_every_kind_of_model(kind):
+    model, patient = model_of(kind), model_of(kind).typical
+    app = scoring(model)
+    if kind == "published":
+        assert "Not scored age is missing; glucose is missing" in text_of(app)
+        enter(app, age=60, glucose=110)
+        patient |= {"age": 60, "glucose": 110}
+    dates = {each.label: each.value.isoformat() for each in app.date_input}
+    for tab in [each.label for each in app.tabs]:
+        text = text_of(go(app, "score", tab))
+        assert card_for(model, patient | dates or {"any": [1]}) in text, tab
+        assert not app.error
+        assert not re.search(r"\bnan\b|\bNone\b", text), tab
+        check_figures(app)
+
+
+def test_units_blanks_and_wild_values():
     app = start("score")
-    run(widget(app.selectbox, "Model").select("bundled:nhanes_core"))
-    assert "not future diabetes" in text_of(app)
-    assert "looks like mmol/L" in text_of(run(widget(app.number_input, "Fasting glucose").set_value(5.5)))
-    assert "Fasting glucose is missing" in text_of(run(widget(app.number_input, "Fasting glucose").set_value(None)))
-    run(widget(app.selectbox, "Unit of Fasting glucose").select("mmol/L"))
-    run(widget(app.number_input, "Fasting glucose").set_value(7))
-    run(widget(app.selectbox, "Unit of BMI").select("in and lb"))
-    run(widget(app.number_input, "Height").set_value(70))
-    run(widget(app.number_input, "Weight").set_value(200))
-    run(widget(app.number_input, "Age").set_value(60))
-    run(widget(app.segmented_control, "Sex").set_value("Female"))
+    assert "looks like mmol/L" in text_of(enter(app, **{"Fasting glucose": 5.5}))
+    assert "Fasting glucose is missing" in text_of(enter(app, **{"Fasting glucose": None}))
+    choose_unit(choose_unit(app, "Fasting glucose", "mmol/L"), "BMI", "in and lb")
+    enter(app, **{"Fasting glucose": 7}, Height=70, Weight=200, Age=60, Sex="Female")
     model = Model.from_json(bundled_model_files()["nhanes_core"])
-    expected = model.predict({"age": 60, "sex": "Female", "glucose": 7 * 18.016, "bmi": round(703.07 * 200 / 70**2, 2)})
-    assert f"{expected.risk[0]:.1%} 95% interval {expected.lower[0]:.1%}" in text_of(app)
-    assert "looks like mg/dL" in text_of(run(widget(app.number_input, "Fasting glucose").set_value(126)))
-    run(widget(app.selectbox, "Unit of Fasting glucose").select("mg/dL"))
+    patient = {"age": 60, "sex": "Female", "glucose": 7 * 18.016, "bmi": round(703.07 * 200 / 70**2, 2)}
+    assert card_for(model, patient) in text_of(app)
+    assert "looks like mg/dL" in text_of(enter(app, **{"Fasting glucose": 126}))
+    choose_unit(app, "Fasting glucose", "mg/dL")
     assert widget(app.number_input, "Fasting glucose").value == 126
-    assert "Age is outside what the model has seen" in text_of(run(widget(app.number_input, "Age").set_value(90)))
+    assert "Age is outside what the model has seen" in text_of(enter(app, Age=90))
+    assert "Not scored Age is far outside what is possible" in text_of(enter(app, Age=190))
 
 
-def test_pinned_scenarios_are_compared():
-    app = go(start("score"), "score", "Scenarios")
-    click(app, "Pin")
-    run(widget(app.number_input, "Fasting glucose").set_value(140))
-    model = study_of(app).model
-    before, after = (model.predict(model.typical | change).risk[0] for change in ({}, {"glucose": 140}))
-    assert re.search(
-        rf"Risk {before:.1%} {after:.1%}.* {100 * (after - before):.1f} \(", text_of(go(app, "score", "Scenarios"))
+def test_a_unit_is_never_guessed():
+    app = scoring(fitted(people(), ["height", "glucose"], units={}))
+    assert not [each for each in app.selectbox if each.label.startswith("Unit of")]
+
+
+def test_two_bmis_each_have_their_own_height_and_weight_and_a_tiny_height_is_refused():
+    table = people().assign(bmi_now=lambda t: t.weight / (t.height / 100) ** 2)
+    model = fitted(
+        table.assign(bmi_before=table.bmi_now.sample(frac=1, random_state=0).values), ["bmi_now", "bmi_before"]
     )
+    app = choose_unit(choose_unit(scoring(model), "bmi_now", "cm and kg"), "bmi_before", "cm and kg")
+    for index, value in enumerate([200, 100, 160, 80]):
+        run(app.number_input[index].set_value(value))
+    assert card_for(model, {"bmi_now": 25, "bmi_before": 31.25}) in text_of(app)
+    assert "Not scored bmi_now is not a finite number" in text_of(run(app.number_input[0].set_value(1e-200)))
+    assert "Not scored" in text_of(go(choose_unit(app, "bmi_now", "BMI"), "score", "Share"))
 
 
-def test_a_linked_model_cannot_pose_as_a_bundled_one_and_a_damaged_link_says_so():
-    code = link.encode(Model.from_json(bundled_model_files()["nhanes_core"]))
-    app = start("score", model=code, patient='[55, "Other", 30, 110]')
-    assert widget(app.selectbox, "Model").value == "link"
-    assert "This is the sender's model" in text_of(app)
-    assert "Not scored Sex is missing" in text_of(app)
-    assert "damaged or cut short" in text_of(start("score", model=code[:-20]))
+def test_the_form_asks_for_raw_values_and_dates_and_shows_what_is_derived():
+    model = fitted(people(), ["bmi", "years_old"], derive=["bmi", "years_old"])
+    app = choose_unit(scoring(model), "height", "m")
+    enter(app, height=1.6, weight=80, born=datetime.date(1960, 1, 1), seen=datetime.date(2024, 1, 1))
+    assert "Worked out: bmi 31.25 kg/m²; years_old 64." in text_of(app)
+    assert card_for(model, {"bmi": 31.25, "years_old": 64}) in text_of(app)
+    assert "Not scored born is missing" in text_of(enter(app, born=None))
+    assert "bmi 31.25 kg/m²; years_old –" in text_of(app)
 
 
-def test_a_file_in_the_models_folder_is_published_and_a_large_model_is_sent_as_a_file(tmp_path, monkeypatch):
-    table = as_table(*mixed_columns(3000, 30))
-    (tmp_path / "wide.json").write_text(fit(table, "y", list(table)[:-1]).to_json())
-    (tmp_path / "broken.json").write_text("{")
-    monkeypatch.setattr(bundled_models, "FOLDER", tmp_path)
-    app = start("score")
-    assert "cut short" in text_of(run(widget(app.selectbox, "Model").select("bundled:broken")))
-    run(widget(app.selectbox, "Model").select("bundled:wide"))
-    assert "Send the model file instead" in text_of(go(app, "score", "Share"))
+def test_a_dropped_predictor_is_not_asked_for_and_an_imputed_one_is_never_guessed():
+    app = scoring(model_of("lasso"))
+    assert "change" not in [each.label for each in app.number_input]
+    assert "gives everyone the same risk" in text_of(use(app, model_of("none left")))
+    assert "Not scored glucose is missing" in text_of(enter(use(app, model_of("imputed")), glucose=None))
+
+
+def test_the_bars_of_an_interaction_add_up_to_the_patients_log_odds():
+    model = model_of("curved")
+    app = enter(choose_unit(scoring(model), "glucose", "mmol/L"), age=71, sex="Female", crp=9, glucose=8, smoker="1")
+    bars = json.loads(go(app, "score", "Why").get("plotly_chart")[0].proto.spec)["data"][0]["x"]
+    patient = model.typical | {"age": 71, "sex": "Female", "crp": 9, "glucose": 8 * 18.016, "smoker": 1}
+    assert len(bars) == 9
+    assert model.weights[0] + np.sum(bars) == pytest.approx(model.predict(patient).logit[0], abs=1e-4)
+    total = sum(nomogram(model).points(patient).values())
+    assert f"This patient has {total:.1f} points" in text_of(go(app, "score", "Nomogram"))
+
+
+def test_pinned_scenarios_are_compared_and_keep_their_cautions():
+    app = go(start("score", rows="500"), "score", "Scenarios")
+    click(app, "Pin")
+    enter(choose_unit(app, "Fasting glucose", "mmol/L"), **{"Fasting glucose": 8})
+    model = study_of(app).model
+    before, after = (model.predict(model.typical | change).risk[0] for change in ({}, {"glucose": 8 * 18.016}))
+    assert re.search(rf"Risk {before:.1%} {after:.1%}.* {100 * (after - before):.1f} \(", text_of(app))
+    click(enter(app, Age=99), "Pin")
+    assert "Pinned 2: Age is outside what the model has seen" in text_of(enter(app, Age=50))
+
+
+def test_values_that_were_lost_with_the_server_are_not_replaced_by_typical_ones():
+    app = enter(start("score"), Age=70)
+    assert "Still a typical person's: Sex, BMI and Fasting glucose" in text_of(app)
+    workspace = workspace_of(app)
+    workspace.edit(type(workspace.project).from_json(workspace.project.to_json()))
+    assert "Not scored Age is missing" in text_of(run(app))
+    assert "the server no longer has them" in text_of(app)
+    assert "These are a typical person's values" in text_of(click(app, "Reset"))

@@ -1,0 +1,53 @@
+"""The patient as they are now, beside the scenarios that were pinned."""
+
+import math
+
+import streamlit as st
+
+from logitlab.core.model import whatif
+from logitlab.report import words
+from logitlab.report.blocks import Table, Text
+from logitlab.report.calculator import wording
+from logitlab.ui.score.form import Form
+from logitlab.ui.visit import choose, project
+from logitlab.ui.widgets import show
+
+MOST_PINNED = 5
+FIGURES = ("Risk", "95% interval", "Points above pinned 1 (95% interval)")
+
+
+def draw(form: Form) -> None:
+    def pin() -> None:
+        choose("score.pinned", (*project().score.pinned, Form.current(form.original).answers)[:MOST_PINNED])
+
+    pinned = [Form.of(form.original, each) for each in project().score.pinned]
+    with st.container(horizontal=True):
+        st.button("Pin this scenario", on_click=pin, disabled=len(pinned) >= MOST_PINNED, icon=":material/push_pin:")
+        st.button("Unpin all", on_click=choose, args=("score.pinned", ()), disabled=not pinned)
+    if not pinned:
+        st.caption("Pin the patient as they are, then change a value to compare.")
+        return
+    forms = {f"Pinned {place}": each for place, each in enumerate(pinned, 1)} | {"Now": form}
+    titles = [*(title for title, _ in form.in_words.values()), *FIGURES]
+    columns = [[*(value for _, value in each.in_words.values()), *_figures(each, pinned[0])] for each in forms.values()]
+    show(Table(["", *forms], list(zip(titles, *columns, strict=True))))
+    for name, each in forms.items():
+        if problem := each.scores.problem[0]:
+            show(Text(f"{name} is not scored: {problem}.", "warning"))
+        elif caution := each.scores.caution[0]:
+            show(Text(f"{name}: {caution}{wording.EXTRAPOLATION}", "warning"))
+    st.caption(wording.ASSOCIATIONS)
+
+
+def _figures(form: Form, first: Form) -> list[str]:
+    scores = form.scores
+    if scores.problem[0]:
+        return [wording.NOT_SCORED, "", ""]
+    risk, lower, upper = scores.risk[0], scores.lower[0], scores.upper[0]
+    interval = words.NOT_AVAILABLE if math.isnan(lower) else f"{words.risk(lower)} to {words.risk(upper)}"
+    difference = ""
+    if form is not first and not first.scores.problem[0]:
+        change = whatif.risk_difference(form.original, form.in_original_units, first.in_original_units)
+        least, most = change.interval
+        difference = words.with_interval(100 * change.value, (100 * least, 100 * most), 1)
+    return [words.risk(risk) + " ⚠" * bool(scores.caution[0]), interval, difference]
