@@ -1,0 +1,168 @@
+"""The visitor's own run beside scikit-learn's, on the same rows and the same objective."""
+
+import threading
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from logitlab.core import InputError
+from logitlab.core.arrays import Array
+from logitlab.core.model import Sample
+from logitlab.core.regression import Settings, penalised_fit, regress
+from logitlab.core.table import Flow
+from logitlab.core.validation import Evaluation
+from logitlab.report.comparison.problem import TIGHT, Problem
+from logitlab.report.comparison.timing import Timing, timed, timed_descent
+from logitlab.report.study import TEST, TRAINING, Study
+
+# Python's warning filters are the whole process's, and each visitor has a thread.
+_RECORDING_WARNINGS = threading.Lock()
+
+
+class Solved(NamedTuple):
+    weights: Array
+    iterations: int | None
+    warning: str = ""
+    is_firth: bool = False
+
+
+class Fit(NamedTuple):
+    copies: list[Solved]
+    timing: Timing
+    result: Evaluation
+
+    @property
+    def weights(self) -> Array:
+        return np.mean([each.weights for each in self.copies], axis=0)
+
+    @property
+    def iterations(self) -> int | None:
+        return max(each.iterations or 0 for each in self.copies) or None
+
+    @property
+    def warning(self) -> str:
+        return next((each.warning for each in self.copies if each.warning), "")
+
+    @property
+    def is_firth(self) -> bool:
+        return any(each.is_firth for each in self.copies)
+
+
+class Pair(NamedTuple):
+    ours: Fit
+    theirs: Fit
+    weight_gap: float  # on the scale that weights are shown in
+    risk_gap: float
+
+
+class Reference(NamedTuple):
+    """What the two libraries do when the visitor's solver is set aside."""
+
+    exact: Pair | None  # None for a tuned penalty, whose own solver is already exact
+    defaults: Pair  # l2 = 1 beside `LogisticRegression()`
+    effect_of_default: float | None  # the most that C = 1 moves a weight from no penalty; None if that has no optimum
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """Each part is computed when first asked for, so that a page can show one while it works on the next."""
+
+    study: Study
+
+    @cached_property
+    def problem(self) -> Problem:
+        return Problem.of(self.study.model, self.study.training)
+
+    @property
+    def rows(self) -> str:
+        """That risks and performance are compared on."""
+        return self._judged[0]
+
+    @cached_property
+    def run(self) -> Pair:
+        problem, model = self.problem, self.study.model
+        trained = Solved(problem.natural(problem.model.weights), model.iterations, is_firth=model.method == "firth")
+        return self._pair(self._fit([trained], self._time_of_run()), self._theirs(problem.arguments))
+
+    @cached_property
+    def reference(self) -> Reference:
+        problem = self.problem
+        exact = None if problem.is_tuned else self._pair(self._newton(problem.penalty), self.run.theirs)
+        defaults = self._pair(self._newton(1.0), self._theirs({}))
+        free = exact.ours if exact and not problem.penalty else self._newton(0.0)
+        return Reference(exact, defaults, None if free.is_firth else self._pair(defaults.ours, free).weight_gap)
+
+    @cached_property
+    def course(self) -> tuple[list[int], list[float], float] | None:
+        """The run's iterations, its losses and scikit-learn's, of the first copy. A tuned penalty has no such run."""
+        history, problem = self.study.history, self.problem
+        if not history.iterations:
+            return None
+        losses = history.losses
+        if self.run.ours.is_firth:  # its own losses include Firth's penalty
+            losses = [problem.loss(problem.natural(weights), copies=1) for weights in history.weights]
+        return history.iterations, losses, problem.loss(self.run.theirs.copies[0].weights, copies=1)
+
+    @cached_property
+    def _judged(self) -> tuple[str, Array, Array]:
+        problem, study = self.problem, self.study
+        if study.test is not None:
+            with suppress(InputError):
+                sample = Sample.of(problem.model, study.test, study.event, is_own=True)
+                return TEST, problem.matrix_of(sample), sample.y
+        rows = study.model.rows_used
+        return TRAINING, problem.copies[0][:rows], problem.y[:rows]
+
+    def _time_of_run(self) -> Timing:
+        problem, model = self.problem, self.study.model
+        settings, X, y = problem.procedure.settings, problem.copies[0], problem.y
+        if problem.is_tuned:
+            return timed(lambda: penalised_fit(X, y, problem.groups, problem.lasso_share, model.strength or 0.0))[1]
+        if settings.solver == "newton":
+            return timed(lambda: [regress(each, y, settings, covariance=False) for each in problem.copies])[1]
+        return timed_descent(lambda watch: regress(X, y, settings, watch=watch, covariance=False), model.iterations)
+
+    def _newton(self, l2: float) -> Fit:
+        def solve(X: Array) -> Solved:
+            fit = regress(X, self.problem.y, Settings(l2=l2, standardize=False, tol=TIGHT), covariance=False)
+            return Solved(fit.weights, fit.iterations, is_firth=fit.is_firth)
+
+        return self._solved_by(solve)
+
+    def _theirs(self, arguments: dict[str, Any]) -> Fit:
+        # Over a second to import, so only when this page is opened.
+        from scipy.linalg import LinAlgWarning
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        def solve(X: Array) -> Solved:
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                fit = LogisticRegression(**arguments).fit(X, self.problem.y)
+            said = [str(each.message) for each in caught if each.category in (ConvergenceWarning, LinAlgWarning)]
+            first_paragraphs = (" ".join(text.split("\n\n")[0].split()) for text in said)
+            return Solved(np.r_[fit.intercept_, fit.coef_[0]], int(fit.n_iter_[0]), " ".join(first_paragraphs))
+
+        with _RECORDING_WARNINGS:
+            return self._solved_by(solve)
+
+    def _solved_by(self, solve: Callable[[Array], Solved]) -> Fit:
+        problem = self.problem
+        scaled = [(X - each.center) * each.factor for X, each in zip(problem.copies, problem.scalings, strict=True)]
+        copies, timing = timed(lambda: [solve(X) for X in scaled])
+        pairs = zip(copies, problem.scalings, strict=True)
+        return self._fit([each._replace(weights=scaling.natural(each.weights)) for each, scaling in pairs], timing)
+
+    def _fit(self, copies: list[Solved], timing: Timing) -> Fit:
+        _, X, y = self._judged
+        weights, rows = np.mean([each.weights for each in copies], axis=0), len(y)
+        flow = Flow(rows, rows, rows, int(y.sum()), {})
+        return Fit(copies, timing, Evaluation(weights[0] + X @ weights[1:], y, np.ones(rows, bool), flow, False))
+
+    def _pair(self, ours: Fit, theirs: Fit) -> Pair:
+        weight_gap = np.abs(self.problem.shown(ours.weights) - self.problem.shown(theirs.weights)).max()
+        return Pair(ours, theirs, float(weight_gap), float(np.abs(ours.result.risks - theirs.result.risks).max()))

@@ -1,0 +1,139 @@
+"""The problem that a model solved, as plain arrays and an objective, so that another library can solve it too."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from logitlab.core import Model
+from logitlab.core.arrays import Array
+from logitlab.core.model import PENALTIES, Development, Procedure, Sample, completed
+from logitlab.core.regression import Scaling, cross_entropy
+from logitlab.core.table import Table
+
+TIGHT = 1e-10
+# Cells that scikit-learn's saga may visit in all its passes: some seconds' work.
+SAGA_WORK = 2e8
+
+
+def matrices(model: Model, table: Table) -> list[tuple[Array, Array]]:
+    """The X and y that a model was fitted to: one pair, or one for each imputation that was fitted by itself."""
+    problem = Problem.of(model, table)
+    return [(X, problem.y) for X in problem.copies]
+
+
+def has_terms(model: Model) -> bool:
+    """Whether any slope was there to be estimated, if only as zero."""
+    return len(model.kept) > 1 or model.method in PENALTIES
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Weights are in the terms' own units, the intercept first."""
+
+    model: Model  # with every candidate of a lasso, those left out at zero
+    columns: list[int]  # of its design, that have a weight to find
+    copies: list[Array]  # X, (rows, terms)
+    y: Array
+    imputations: int  # 0 if nothing was missing
+
+    @classmethod
+    def of(cls, model: Model, table: Table) -> "Problem":
+        procedure = model.procedure
+        assert procedure
+        development = Development.of(table, procedure, None if model.candidates else model.design)
+        imputed = completed(development, np.random.default_rng(procedure.seed))
+        is_tuned = model.method in PENALTIES
+        if is_tuned and model.candidates:
+            model = _with_every_candidate(model, development)
+        copies = [each.X(model.design) + model.design.center for each in imputed]
+        y = development.y
+        if is_tuned:
+            copies, y = [np.concatenate(copies)], np.tile(y, len(copies))
+        varies = Scaling.of(copies[0]).factor > 0
+        columns = [column for column in model.kept[1:] if varies[column - 1]]
+        copies = [np.ascontiguousarray(X[:, np.array(columns, dtype=int) - 1]) for X in copies]
+        return cls(model, columns, copies, y, len(imputed) if len(imputed) > 1 else 0)
+
+    @property
+    def procedure(self) -> Procedure:
+        assert self.model.procedure
+        return self.model.procedure
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.model.method in PENALTIES
+
+    @property
+    def lasso_share(self) -> float:
+        return PENALTIES.get(self.model.method, 0.0)
+
+    @property
+    def groups(self) -> Array:
+        """For each column, the number of its predictor."""
+        sizes = [len(each) for each in self.model.design.columns.values()]
+        return np.repeat(np.arange(len(sizes)), sizes)[np.array(self.columns) - 1]
+
+    @property
+    def is_grouped(self) -> bool:
+        """Whether the lasso took several terms as one, which scikit-learn cannot."""
+        return bool(self.lasso_share) and len(set(self.groups)) < len(self.columns)
+
+    @property
+    def penalty(self) -> float:
+        """Against the summed loss, so 1 / C."""
+        return len(self.y) * (self.model.strength or 0.0) if self.is_tuned else self.procedure.settings.l2
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """That give scikit-learn's `LogisticRegression` this objective, and have it solved to the last digits."""
+        C = 1 / self.penalty if self.penalty else np.inf
+        if not self.lasso_share:
+            return {"C": C, "solver": "newton-cholesky", "tol": TIGHT}
+        passes = int(np.clip(SAGA_WORK / self.copies[0].size, 10, 5000))
+        lasso = {"l1_ratio": self.lasso_share, "solver": "saga", "max_iter": passes, "random_state": 0}
+        return {"C": C, **lasso, "tol": 1e-8}
+
+    @cached_property
+    def standard(self) -> Scaling:
+        return Scaling.of(self.copies[0])
+
+    @cached_property
+    def scalings(self) -> list[Scaling]:
+        """Each copy's, as the solver saw it. The penalty is on the weights of these columns."""
+        standards = [self.standard, *map(Scaling.of, self.copies[1:])]
+        return standards if self.procedure.settings.standardize else [each.unscaled() for each in standards]
+
+    @property
+    def shows_standardized(self) -> bool:
+        """Imputations are each standardised in their own way, so their weights are averaged in natural units."""
+        return self.procedure.settings.standardize and len(self.copies) == 1
+
+    def shown(self, weights: Array) -> Array:
+        return self.standard.standardized(weights) if self.shows_standardized else weights
+
+    def natural(self, weights: Array) -> Array:
+        """From weights for the design's matrix, which is measured from the typical person."""
+        return np.r_[weights[0] - weights[1:] @ self.model.design.center, weights[self.columns]]
+
+    def matrix_of(self, sample: Sample) -> Array:
+        return (sample.matrix()[1:].T + self.model.design.center)[:, np.array(self.columns) - 1]
+
+    def loss(self, weights: Array, copies: int | None = None) -> float:
+        """What scikit-learn minimises, per row: the mean over all the copies, or over the first few."""
+        losses = []
+        for X, scaling in zip(self.copies[:copies], self.scalings, strict=False):
+            slopes = scaling.standardized(weights)[1:]
+            size = self.lasso_share * np.abs(slopes).sum() + (1 - self.lasso_share) * (slopes @ slopes) / 2
+            losses.append(cross_entropy(weights[0] + X @ weights[1:], self.y) + self.penalty * size / len(self.y))
+        return float(np.mean(losses))
+
+
+def _with_every_candidate(model: Model, development: Development) -> Model:
+    design = development.design
+    weights = np.zeros(len(design.names))
+    weights[[0, *(column for label in model.design.columns for column in design.columns[label])]] = model.weights
+    return replace(
+        model, design=design, weights=weights, sources=development.sources, derive=development.procedure.derive
+    )

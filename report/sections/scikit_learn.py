@@ -1,0 +1,149 @@
+"""The check against scikit-learn."""
+
+import math
+
+from logitlab.core.model import METHODS
+from logitlab.report import words
+from logitlab.report.blocks import Block, Chart, Table, Text
+from logitlab.report.charts import scikit_learn as charts
+from logitlab.report.charts.scikit_learn import OURS, THEIRS
+from logitlab.report.comparison import Check, Fit, Pair, has_terms
+from logitlab.report.sections.scikit_gaps import about_defaults, about_exact, about_run
+
+NO_TERMS = (
+    "This model has no slope to estimate, so everyone gets the average risk. scikit-learn cannot fit a model without "
+    "predictors, and there is nothing to compare."
+)
+
+
+def scikit_learn_section(check: Check) -> list[Block]:
+    """All of it, for a report."""
+    if not has_terms(check.study.model):
+        return [Text(NO_TERMS)]
+    run = [*finding(check, "This fit"), *pictures(check), run_table(check)]
+    return [*run, *exact_agreement(check), *defaults(check)]
+
+
+def finding(check: Check, subject: str = "Your run") -> list[Block]:
+    return [Text(about_run(check, subject)), *_warning(check.run.theirs), Text(_what_is_compared(check), "note")]
+
+
+def pictures(check: Check) -> list[Chart]:
+    """The weights, the risks and, if there was a run of steps, its loss."""
+    ours, theirs = check.run.ours, check.run.theirs
+    weights = charts.both_weights(
+        _titles(check), *(check.problem.standard.standardized(each.weights) for each in (ours, theirs))
+    )
+    found = [
+        weights.captioned("Weights of the standardised terms from Logit Lab and scikit-learn.", "scikit-learn-weights"),
+        charts.both_risks(ours.result.risks, theirs.result.risks).captioned(
+            f"Risks from Logit Lab against those from scikit-learn, in the {check.rows.lower()}.", "scikit-learn-risks"
+        ),
+    ]
+    if check.course:
+        title = _loss_title(check) + ", first imputation" * (len(check.problem.copies) > 1)
+        caption = "The loss at each iteration, and the loss at which scikit-learn ends."
+        found.append(charts.closing_loss(*check.course, title).captioned(caption, "scikit-learn-loss"))
+    return found
+
+
+def run_table(check: Check) -> Table:
+    problem, pair = check.problem, check.run
+    solver = METHODS[problem.model.method] if problem.is_tuned else words.SOLVERS[problem.procedure.settings.solver]
+    losses = [words.number(problem.loss(each.weights), 7) for each in (pair.ours, pair.theirs)]
+    names = f"{OURS}, {solver}", f"{THEIRS}, {problem.arguments['solver']}"
+    caption = "The fit beside scikit-learn's fit of the same rows."
+    return _table(check, pair, names, [_loss_title(check), *losses]).captioned(caption, "scikit-learn")
+
+
+def exact_agreement(check: Check) -> list[Block]:
+    if (pair := check.reference.exact) is None:
+        return []
+    penalty = check.problem.penalty
+    names = f"{OURS}, l2 = {penalty:g}", f"{THEIRS}, C = {1 / penalty if penalty else math.inf:g}"
+    caption = "Both libraries' solutions by Newton's method, to a tight tolerance."
+    return [Text(about_exact(check, pair)), _table(check, pair, names).captioned(caption, "scikit-learn-exact")]
+
+
+def defaults(check: Check) -> list[Block]:
+    pair = check.reference.defaults
+    table = _table(check, pair, (f"{OURS}, l2 = 1", f"{THEIRS}'s default"))
+    caption = "scikit-learn's default fit, beside Logit Lab's with the same penalty."
+    return [Text(about_defaults(check)), *_warning(pair.theirs), table.captioned(caption, "scikit-learn-default")]
+
+
+def probabilities(check: Check, rows: int = 10) -> Table:
+    """These are people's own risks, so they are for the page and never for a report."""
+    results = check.run.ours.result, check.run.theirs.result
+    cells = [
+        [str(row + 1), "Yes" if event else "No", *(words.number(each.risks[row], 7) for each in results)]
+        for row, event in enumerate(results[0].y[:rows])
+    ]
+    return Table([check.rows, "Event", OURS, THEIRS], cells)
+
+
+def _what_is_compared(check: Check) -> str:
+    problem, model = check.problem, check.study.model
+    procedure, C = problem.procedure, problem.arguments["C"]
+    scale = "standardised" if procedure.settings.standardize else "unstandardised"
+    if problem.is_tuned:
+        penalty = f"{METHODS[model.method]} at the same strength, {model.strength:.3g} (C = {C:.3g})"
+    else:
+        penalty = f"the same L2 penalty, {problem.penalty:g} (C = {C:.3g})" if problem.penalty else "no penalty"
+    sentences = {
+        f"scikit-learn was given the same {model.rows_used:,} training rows and the same "
+        f"{words.count(len(problem.columns), f'{scale} term')}, with {penalty}.": True,
+        "Logit Lab made the spline, log, product and derived columns for both.": any(
+            (procedure.splines, procedure.logs, procedure.interactions, model.formulas)
+        ),
+        "Those are the terms that the penalty chose: the choosing is not checked.": procedure.refit,
+        f"Both fitted the same {problem.imputations} imputations, "
+        f"{'stacked' if problem.is_tuned else 'and averaged the weights'}.": problem.imputations,
+        "Clusters change the errors and not the weights, so they play no part here.": procedure.cluster,
+        f"Probabilities are compared in the {check.run.ours.result.rows:,} {check.rows.lower()}.": True,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def _warning(fit: Fit) -> list[Block]:
+    return [Text(f"scikit-learn warned: “{fit.warning}”", "warning")] if fit.warning else []
+
+
+def _loss_title(check: Check) -> str:
+    if check.problem.is_grouped:
+        return "Training loss with scikit-learn's penalty"
+    return "Penalised training loss" if check.problem.penalty else "Training loss"
+
+
+def _titles(check: Check) -> list[str]:
+    titles = words.term_titles(check.problem.model)
+    return [titles[column] for column in (0, *check.problem.columns)]
+
+
+def _duration(fit: Fit) -> str:
+    seconds, about = fit.timing.seconds, "about " * fit.timing.is_estimated
+    return about + (f"{words.significant(1000 * seconds, 2)} ms" if seconds < 1 else f"{seconds:,.1f} s")
+
+
+def _about_time(name: str, fit: Fit) -> str:
+    if fit.timing.is_estimated:
+        return f"{name}'s is worked out from the pace of its first steps"
+    repeats = fit.timing.repeats
+    return f"{name}'s is the best of {repeats} warm runs" if repeats else f"{name}'s is of one long run"
+
+
+def _table(check: Check, pair: Pair, names: tuple[str, str], *more: list[str]) -> Table:
+    fits, rows = (pair.ours, pair.theirs), check.rows.lower()
+    results = [each.result for each in fits]
+    weights = zip(_titles(check), *(check.problem.shown(each.weights) for each in fits), strict=True)
+    cells = [
+        *([title, *(words.number(value, 7) for value in values)] for title, *values in weights),
+        [f"Accuracy, {rows}", *(words.number(each.confusion().accuracy.value, 4) for each in results)],
+        [f"AUC, {rows}", *(words.number(None if each.one_class else each.auc, 4) for each in results)],
+        [f"Log loss, {rows}", *(words.number(each.log_loss, 4) for each in results)],
+        *more,
+        ["Iterations", *(words.number(each.iterations, 0) for each in fits)],
+        ["Time", *map(_duration, fits)],
+    ]
+    note = f"Times are of the fit alone: {_about_time(OURS, pair.ours)}, and {_about_time(THEIRS, pair.theirs)}."
+    return Table(["Standardised weights" if check.problem.shows_standardized else "Weights", *names], cells, note=note)
