@@ -65,6 +65,12 @@ def test_the_printed_code_gives_the_weights_in_the_table(kind):
     assert shown == pytest.approx(weights, abs=1e-6)
 
 
+def test_the_printed_code_holds_out_the_same_rows():
+    study, names = study_of(hold_out=("site", ("North",))), {"people": PEOPLE}
+    exec(scikit_learn_code(Check(study)), names)
+    assert len(names["y"]) == (PEOPLE.site != "North").sum()
+
+
 def test_a_run_stopped_early_is_the_one_compared():
     study = study_of(predictors=NUMBERS, solver="batch", learning_rate=0.02, max_iter=200)
     check, X = Check(study), PEOPLE[NUMBERS]
