@@ -14,7 +14,7 @@ from logitlab.core.validation.internal import (
     suits_bootstrap,
     validate,
 )
-from logitlab.core.validation.nesting import is_nested, nested_test
+from logitlab.core.validation.nesting import NestedTest, is_nested, nested_test
 from logitlab.core.validation.recalibration import recalibrate
 from logitlab.core.validation.sample_size import SampleSize, minimum_sample_size
 from logitlab.core.validation.sites import leave_one_out
@@ -28,6 +28,7 @@ __all__ = [
     "Difference",
     "Evaluation",
     "Learner",
+    "NestedTest",
     "SampleSize",
     "Share",
     "bootstrap",

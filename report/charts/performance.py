@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from logitlab.core.arrays import Array
 from logitlab.core.ranking import thinned
 from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE, Curve
 from logitlab.core.validation.evaluation import Evaluation
@@ -16,7 +17,7 @@ BINS = 50
 
 def roc(result: Evaluation) -> Chart:
     auc = f"AUC {words.with_interval(result.auc, result.auc_ci)}"
-    marks = [Line(*thinned(*result.ranking.roc()), auc), _diagonal("Guessing")]
+    marks = [Line(*thinned(*result.ranking.roc()), auc), diagonal("Guessing")]
     alt = f"ROC curve: {auc}"
     return chart(marks, share_axis("1 − specificity"), share_axis("Sensitivity"), alt, 400, square=True)
 
@@ -33,23 +34,22 @@ def precision_recall(result: Evaluation) -> Chart:
 
 
 def calibration(result: Evaluation) -> Chart:
-    x, y = _risk_axes(top := _top(result))
-    above = Panel([*_observed(result, "Observed"), _diagonal("Perfect")], x, y)
-    below = Panel(_histogram(result, top), x, Axis("People", numbered=False, grid=False), share=0.26)
+    x, y = risk_axes(result)
+    above = Panel([*observed_marks(result, "Observed"), diagonal("Perfect")], x, y)
+    below = Panel(_histogram(result, _top(result)), x, Axis("People", numbered=False, grid=False), share=0.26)
     predicted, observed = words.share(result.mean_predicted), words.share(result.observed)
     alt = f"Calibration: on average the risk is {predicted}, and {observed} have the event"
     return Chart(Picture([above, below], 440, shared="x"), alt)
 
 
 def recalibration(before: Evaluation, after: Evaluation) -> Chart:
-    marks = [*_observed(before, "Before", ORANGE, "dot"), *_observed(after, "After"), _diagonal("Perfect")]
+    marks = [*observed_marks(before, "Before", ORANGE, "dot"), *observed_marks(after, "After"), diagonal("Perfect")]
     alt = "Calibration curves before and after recalibrating"
-    return chart(marks, *_risk_axes(_top(before, after)), alt, 400, square=True)
+    return chart(marks, *risk_axes(before, after), alt, 400, square=True)
 
 
 def decision_curve(result: Evaluation, threshold: float) -> Chart:
-    top = min(0.995, max(3 * result.observed, 2 * threshold))
-    thresholds = np.linspace(min(top / 120, threshold), top, 120)
+    thresholds = thresholds_for(result, threshold)
     model, everyone = result.decisions.net_benefit(thresholds)
     marks = [
         Line(thresholds, model, "Use the model"),
@@ -61,6 +61,12 @@ def decision_curve(result: Evaluation, threshold: float) -> Chart:
     return chart([*marks, Rule(x=threshold)], Axis("Risk threshold", percent=True), y, alt)
 
 
+def thresholds_for(result: Evaluation, threshold: float) -> Array:
+    """Of a decision curve: well past both the prevalence and the threshold in use."""
+    top = min(0.995, max(3 * result.observed, 2 * threshold))
+    return np.linspace(min(top / 120, threshold), top, 120)
+
+
 def instability(curve: Curve) -> Chart:
     ends = curve.x[[0, -1]]
     marks = [*banded(curve, "Resamples: median and middle 95%"), Line(ends, ends, "No change", GREY, "dash")]
@@ -69,7 +75,7 @@ def instability(curve: Curve) -> Chart:
     return chart(marks, x, y, alt)
 
 
-def _observed(result: Evaluation, name: str, color: str = BLUE, dash: str = "solid") -> list[Mark]:
+def observed_marks(result: Evaluation, name: str, color: str = BLUE, dash: str = "solid") -> list[Mark]:
     curve = result.calibration_curve
     if len(curve.x) >= FEWEST_RISKS_FOR_A_CURVE:
         return banded(curve, name, color, dash)
@@ -99,10 +105,11 @@ def _top(*results: Evaluation) -> float:
     return min(1.0, float(f"{1.2 * highest:.2g}"))
 
 
-def _risk_axes(top: float) -> tuple[Axis, Axis]:
+def risk_axes(*results: Evaluation) -> tuple[Axis, Axis]:
+    top = _top(*results)
     extent = (-0.02 * top, 1.02 * top)
     return Axis("Predicted risk", extent, percent=True), Axis("Observed share with the event", extent, percent=True)
 
 
-def _diagonal(name: str) -> Line:
+def diagonal(name: str) -> Line:
     return Line([0, 1], [0, 1], name, GREY, "dash", hover=False)

@@ -72,6 +72,23 @@ def _discrimination(model: Model, figures: Evaluation | Bootstrap, source: str) 
     return f"The model separates people with and without {model.outcome.phrase} {grade}: {figure}."
 
 
+def calibration_faults(result: Evaluation, is_random_split: bool = False) -> tuple[list[str], bool]:
+    """What is clearly wrong with its risks, as they read after "its risks are", and whether that is badly so."""
+    slope, shift = result.calibration_slope, result.calibration_in_the_large
+    slopes, shifts = result.calibration_slope_ci, result.calibration_in_the_large_ci
+    faults, is_bad = [], False
+    # Rows drawn at random from the same people can be off on average by chance alone.
+    if abs(shift) > SOUND_SHIFT and shifts and not _holds(shifts, 0) and not is_random_split:
+        faults.append("too low on average" if shift > 0 else "too high on average")
+        is_bad = abs(shift) > BAD_SHIFT
+    if slope is not None and not _holds(SOUND_SLOPES, slope) and slopes and not _holds(slopes, 1):
+        faults.append("too extreme" if slope < 1 else "too close to the average")
+        is_bad |= not _holds(BAD_SLOPES, slope)
+    if _chance_of_bend(result) < 0.01:
+        faults.append("off in part of their range, where the calibration curve bends")
+    return faults, is_bad
+
+
 def _calibration(result: Evaluation, doubts: list[str], is_random_split: bool) -> str:
     slope, shift = result.calibration_slope, result.calibration_in_the_large
     slopes, shifts = result.calibration_slope_ci, result.calibration_in_the_large_ci
@@ -79,25 +96,15 @@ def _calibration(result: Evaluation, doubts: list[str], is_random_split: bool) -
         f"{words.share(result.mean_predicted)} predicted against {words.share(result.observed)} observed, calibration "
         + ("slope cannot be estimated" if slope is None else f"slope {words.with_interval(slope, slopes, 2)}")
     )
-    faults, is_bad = [], False
-    is_level_off = abs(shift) > SOUND_SHIFT
-    # Rows drawn at random from the same people can be off on average by chance alone.
-    if is_level_off and shifts and not _holds(shifts, 0) and not is_random_split:
-        faults.append("too low on average" if shift > 0 else "too high on average")
-        is_bad = abs(shift) > BAD_SHIFT
-    is_slope_off = slope is None or not _holds(SOUND_SLOPES, slope)
-    if is_slope_off and slope is not None and slopes and not _holds(slopes, 1):
-        faults.append("too extreme" if slope < 1 else "too close to the average")
-        is_bad |= not _holds(BAD_SLOPES, slope)
-    if (chance_of_bend := _chance_of_bend(result)) < 0.01:
-        faults.append("off in part of their range, where the calibration curve bends")
+    faults, is_bad = calibration_faults(result, is_random_split)
     if faults:
         judgement = "It is badly calibrated" if is_bad else "Its risks should not be taken as they are"
         return f"{judgement}: {'its risks' if is_bad else 'they'} are {listed(faults)} ({figures})."
     if doubts:
         return f"These rows show no clear fault in its risks ({figures}), but {listed(doubts)}."
     is_precise = all(each and each[1] - each[0] <= WIDEST_INTERVAL for each in (slopes, shifts))
-    if is_level_off or is_slope_off or chance_of_bend < 0.05 or not is_precise:
+    is_off = abs(shift) > SOUND_SHIFT or slope is None or not _holds(SOUND_SLOPES, slope)
+    if is_off or _chance_of_bend(result) < 0.05 or not is_precise:
         return f"These rows are too few to say whether its risks are right: {figures}."
     return f"In people like these its risks can be taken at face value: {figures}."
 

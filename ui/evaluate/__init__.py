@@ -3,15 +3,17 @@
 from logitlab.ui.evaluate.judging import case_control
 from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations
 from logitlab.ui.evaluate.page import draw
-from logitlab.ui.evaluate.results import assess, matching_path, refitting
+from logitlab.ui.evaluate.results import assess, file_in, matching_path, refitting, share
 
 __all__ = [
     "assess",
     "case_control",
     "current_model",
     "draw",
+    "file_in",
     "matching_path",
     "recalibrated_model",
     "recalibrations",
     "refitting",
+    "share",
 ]
