@@ -1,6 +1,25 @@
 """The trained model beside scikit-learn's fit of it, and beside other models."""
 
 from logitlab.report.comparison.check import Check, Fit, Pair, Reference
+from logitlab.report.comparison.contest import Contest, Entry, Terms, on_whole_table, was_fitted_on
+from logitlab.report.comparison.learners import BOOSTING, FOREST, LEARNERS_SETTINGS, most_rows
 from logitlab.report.comparison.problem import Problem, has_terms, matrices
 
-__all__ = ["Check", "Fit", "Pair", "Problem", "Reference", "has_terms", "matrices"]
+__all__ = [
+    "BOOSTING",
+    "FOREST",
+    "LEARNERS_SETTINGS",
+    "Check",
+    "Contest",
+    "Entry",
+    "Fit",
+    "Pair",
+    "Problem",
+    "Reference",
+    "Terms",
+    "has_terms",
+    "matrices",
+    "most_rows",
+    "on_whole_table",
+    "was_fitted_on",
+]

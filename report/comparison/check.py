@@ -136,14 +136,13 @@ class Check:
 
     def _theirs(self, arguments: dict[str, Any]) -> Fit:
         # Over a second to import, so only when this page is opened.
-        from scipy.linalg import LinAlgWarning
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
         def solve(X: Array) -> Solved:
             with warnings.catch_warnings(record=True, action="always") as caught:
                 fit = LogisticRegression(**arguments).fit(X, self.problem.y)
-            said = [str(each.message) for each in caught if each.category in (ConvergenceWarning, LinAlgWarning)]
+            said = [str(each.message) for each in caught if each.category is ConvergenceWarning]
             first_paragraphs = (" ".join(text.split("\n\n")[0].split()) for text in said)
             return Solved(np.r_[fit.intercept_, fit.coef_[0]], int(fit.n_iter_[0]), " ".join(first_paragraphs))
 

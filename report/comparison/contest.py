@@ -1,0 +1,131 @@
+"""Several models on the same rows, none of them judged on a row that it was fitted to."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from logitlab.core import InputError, Message, Model, Recipe, split
+from logitlab.core.model import Development, Progress
+from logitlab.core.table import Table, row_count
+from logitlab.core.validation import Difference, Evaluation, Learner, NestedTest, compared, is_nested, nested_test
+from logitlab.report.comparison.learners import learners_for
+from logitlab.report.external import shifted
+from logitlab.report.memo import Memo
+from logitlab.report.study import Study
+
+
+class Entry(NamedTuple):
+    name: str
+    model: Model
+    view: Table  # the rows to be judged, as this model reads them
+    has_seen: bool = False  # it was fitted on some of them, so its recipe is repeated in each fold
+    is_own: bool = False  # it was developed on the study's table
+    population: float | None = None  # the real prevalence, if its own rows were a case-control sample
+    conversions: tuple[Message, ...] = ()
+
+
+class Terms(NamedTuple):
+    """How the models are judged."""
+
+    file: str
+    is_second_file: bool = False
+    folds: int = 10
+    prevalence: float | None = None  # the real one, if that file is a case-control sample
+    with_learners: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    study: Study
+    terms: Terms
+    entries: dict[str, Entry]  # the first is the study's model
+    evaluations: dict[str, Evaluation]  # of the entries, and then of any learners
+    scorable: dict[str, int]
+    cross_validated: tuple[str, ...]
+    memo: Memo = field(default_factory=Memo)
+
+    @classmethod
+    def of(cls, study: Study, entries: Sequence[Entry], terms: Terms, progress: Progress | None = None) -> "Contest":
+        """An entry that has seen the rows must have been through `on_whole_table`."""
+        first, by_name = entries[0], {each.name: each for each in entries}
+        models: dict[str, tuple[Model | Learner, Table]] = {each.name: (each.model, each.view) for each in entries}
+        if terms.with_learners:
+            learners = learners_for(first.model, first.view if first.has_seen else study.training, study.seed)
+            models |= {name: (learner, first.view) for name, learner in learners.items()}
+        found = compared(models, terms.folds, study.seed, terms.prevalence, progress)
+        evaluations = dict(found.evaluations)
+        for name, result in evaluations.items():
+            entry = by_name.get(name, first)
+            if entry.population:
+                evaluations[name] = shifted(result, entry.model, entry.population)
+        return cls(study, terms, by_name, evaluations, found.scorable, found.cross_validated)
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.entries))
+
+    @property
+    def learners(self) -> list[str]:
+        return [name for name in self.evaluations if name not in self.entries]
+
+    def difference(self, name: str, other: str) -> Difference:
+        """The one's figures less the other's."""
+        is_nested_here = self.are_nested(name, other) and {name, other} <= {*self.cross_validated}
+        test = self.nested_test(name, other) if is_nested_here else None
+        return Difference(self.evaluations[other], self.evaluations[name], is_nested_here, test and test.test)
+
+    def are_nested(self, name: str, other: str) -> bool:
+        first, second = (self.entries.get(each) for each in (name, other))
+        if not (first and second and first.is_own and second.is_own):
+            return False
+        ours, theirs = first.model.procedure, second.model.procedure
+        return bool(ours and theirs and is_nested(ours, theirs))
+
+    def nested_test(self, name: str, other: str) -> NestedTest | None:
+        """On the study's table, whichever file the models are judged on."""
+
+        def compute() -> NestedTest | None:
+            ours, theirs = (self.entries[each].model.procedure for each in (name, other))
+            with suppress(InputError):
+                return nested_test(ours, theirs, self.study.table) if ours and theirs else None
+            return None
+
+        return self.memo(repr(sorted((name, other))), compute) if self.are_nested(name, other) else None
+
+
+def was_fitted_on(model: Model, table: Table, training: Table = None) -> bool:
+    """On all of the table, on these training rows, or on the training part of a random split of it."""
+    return any(_fits(model, rows) for rows in _likely_rows(model, table, training))
+
+
+def on_whole_table(model: Model, table: Table) -> Model:
+    """Its recipe fitted to all of these rows, which is what lets a comparison repeat it in each fold."""
+    if _fits(model, table):
+        return model
+    if (recipe := Recipe.behind(model)) is None:
+        raise InputError(
+            "It was fitted on some of these rows, which would flatter it, and a recalibrated model cannot be fitted "
+            "again without them. Judge it on a second file."
+        )
+    # Any solver that converges reaches the same optimum.
+    settings = replace(recipe.settings, solver="newton", max_iter=None, tol=None)
+    return replace(recipe, settings=settings).fit(table)
+
+
+def _fits(model: Model, table: Table) -> bool:
+    with suppress(InputError):
+        return bool(Development.behind(model, table))
+    return False
+
+
+def _likely_rows(model: Model, table: Table, training: Table) -> Iterator[Table]:
+    if model.procedure is None or model.flow is None:
+        return
+    yield table
+    if training is not None and training is not table:
+        yield training
+    share = round(20 * (1 - model.flow.in_file / row_count(table))) / 20  # the app's shares go in steps of 5%
+    if 0 < share < 1:
+        with suppress(InputError):
+            yield split(table, share, model.procedure.seed, model.procedure.cluster)[0]

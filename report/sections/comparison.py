@@ -1,0 +1,133 @@
+"""Several models on the same rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.report import words
+from logitlab.report.blocks import Block, Chart, Table, Text
+from logitlab.report.charts import comparison as charts
+from logitlab.report.comparison import Contest
+from logitlab.report.privacy import is_small
+from logitlab.report.sections import comparison_words as about
+from logitlab.report.sections.performance import threshold_text
+
+
+class Viewpoint(NamedTuple):
+    """A comparison, the model that the others are set against, and the risk at which one would act."""
+
+    contest: Contest
+    subject: str
+    threshold: float
+
+
+def comparison_section(view: Viewpoint) -> list[Block]:
+    """All of it, for a report."""
+    contest = view.contest
+    return [
+        *findings(view),
+        *about.cautions(contest),
+        performance_table(contest),
+        *curves(contest),
+        differences_table(view),
+        decision_curves(view),
+        decisions_table(view),
+    ]
+
+
+def findings(view: Viewpoint) -> list[Text]:
+    contest, subject = view.contest, view.subject
+    pairs = [about.about_pair(contest, subject, other) for other in contest.entries if other != subject]
+    answers = [*pairs, *about.about_learners(contest), *about.about_calibration(contest)]
+    how = [about.about_rows(contest), *about.how_learners_were_trained(contest)]
+    return [*map(Text, answers), Text(" ".join(how), "note")]
+
+
+def performance_table(contest: Contest) -> Table:
+    rows = [
+        [
+            name,
+            words.with_interval(result.auc, result.auc_ci),
+            words.with_interval(result.brier, result.brier_ci),
+            words.share(result.mean_predicted),
+            words.with_interval(result.observed_over_expected, result.observed_over_expected_ci, 2),
+            words.with_interval(result.calibration_slope, result.calibration_slope_ci, 2),
+        ]
+        for name, result in contest.evaluations.items()
+    ]
+    header = ["Model", "AUC", "Brier score", "Mean risk", "Observed / expected", "Calibration slope"]
+    observed = words.share(contest.evaluations[contest.first].observed)
+    table = Table(header, rows, note=f"With 95% intervals. The share with the event is {observed}.")
+    return table.captioned(f"Performance of each model {_where(contest)}.", "comparison")
+
+
+def curves(contest: Contest) -> list[Chart]:
+    results, where = contest.evaluations, _where(contest)
+    return [
+        charts.rocs(results).captioned(f"ROC curves of the models {where}.", "comparison-roc"),
+        charts.calibrations(results).captioned(f"Calibration of the models {where}.", "comparison-calibration"),
+    ]
+
+
+def decision_curves(view: Viewpoint) -> Chart:
+    chart = charts.decision_curves(view.contest.evaluations, view.threshold)
+    return chart.captioned(f"Decision curves of the models {_where(view.contest)}.", "comparison-decisions")
+
+
+def differences_table(view: Viewpoint) -> Table:
+    contest, subject, threshold = view
+    differences = {other: contest.difference(subject, other) for other in contest.evaluations if other != subject}
+    rows = []
+    for other, difference in differences.items():
+        benefit = difference.net_benefit(threshold)
+        rows.append(
+            [
+                other,
+                words.with_interval(difference.auc, difference.auc_ci),
+                (words.NOT_AVAILABLE if np.isnan(difference.p) else words.p_value(difference.p))
+                + " *" * difference.is_nested,
+                words.with_interval(difference.brier, difference.brier_ci, 4),
+                words.with_interval(benefit.value, benefit.interval, _benefit_decimals(contest)),
+            ]
+        )
+    note = (
+        f"Paired differences with 95% intervals; the AUC's test is DeLong's. A higher AUC or net benefit, or a lower "
+        f"Brier score, favours “{subject}”."
+    )
+    if any(each.is_nested for each in differences.values()):
+        note += (
+            " * Nested models fitted on these rows, where DeLong's test is not valid: any p is the likelihood ratio's."
+        )
+    header = [f"“{subject}” minus", "AUC", "p", "Brier score", f"Net benefit at {threshold_text(threshold)}"]
+    caption = f"Differences between “{subject}” and each other model {_where(contest)}."
+    return Table(header, rows, note=note).captioned(caption, "comparison-differences")
+
+
+def decisions_table(view: Viewpoint) -> Table:
+    contest, _, threshold = view
+    rows = []
+    for name, result in contest.evaluations.items():
+        found = result.confusion(threshold)
+        shares = [
+            (found.sensitivity, found.tp + found.fn),
+            (found.specificity, found.tn + found.fp),
+            (found.positive_predictive_value, found.tp + found.fp),
+            (found.negative_predictive_value, found.tn + found.fn),
+        ]
+        cells = ["too few rows" if is_small(of) else words.proportion(share, True) for share, of in shares]
+        benefit = result.decisions.net_benefit(np.array([threshold]))[0].item()
+        rows.append([name, *cells, words.number(benefit, _benefit_decimals(contest))])
+    at = threshold_text(threshold)
+    header = [f"At {at}", "Sensitivity", "Specificity", "Positive predictive value", "Negative predictive value"]
+    caption = f"Acting on each model at a risk of {at}, {_where(contest)}."
+    return Table([*header, "Net benefit"], rows).captioned(caption, "comparison-threshold")
+
+
+def _benefit_decimals(contest: Contest) -> int:
+    """It is at most the prevalence, so a rare outcome needs more."""
+    return max(3, 2 - int(np.floor(np.log10(contest.evaluations[contest.first].observed))))
+
+
+def _where(contest: Contest) -> str:
+    rows = f"in the same {contest.evaluations[contest.first].rows:,}{' external' * contest.terms.is_second_file} rows"
+    return rows + ", cross-validated where fitted on them" * bool(contest.cross_validated)

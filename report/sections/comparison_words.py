@@ -1,0 +1,121 @@
+"""What a comparison of several models comes to, in sentences."""
+
+from logitlab.core.table import anonymous
+from logitlab.core.validation import Difference
+from logitlab.core.wording import listed, plural, quoted
+from logitlab.report import words
+from logitlab.report.blocks import Text
+from logitlab.report.comparison import LEARNERS_SETTINGS, Contest, most_rows
+from logitlab.report.privacy import count_of
+from logitlab.report.sections.verdict import calibration_faults
+
+WORTHWHILE_AUC = 0.01  # a smaller gain would change few decisions
+WIDE_AUC = 0.03  # a gain that an interval must rule out before a plain "no"
+
+
+def about_rows(contest: Contest) -> str:
+    terms, result = contest.terms, contest.evaluations[contest.first]
+    file = f"the second file, {terms.file}" if terms.is_second_file else terms.file
+    sentences = [f"All are judged on the same {result.rows:,} rows ({count_of(result.events)} events) of {file}."]
+    if max(contest.scorable.values()) > result.rows:
+        alone = listed(f"“{name}” {contest.scorable[name]:,}" for name in contest.entries)
+        sentences.append(f"Those are the rows that all can score; alone, each could score: {alone}.")
+    if folded := [name for name in contest.entries if name in contest.cross_validated]:
+        sentences.append(
+            f"Having been fitted on these data, {quoted(folded)} {'is' if len(folded) == 1 else 'are'} cross-validated "
+            f"on {terms.folds} shared folds, so that no row is scored by a fit that saw it."
+        )
+    if as_they_are := [name for name in contest.entries if name not in contest.cross_validated]:
+        stands = "is judged as it stands" if len(as_they_are) == 1 else "are judged as they stand"
+        sentences.append(f"{quoted(as_they_are)} {stands}, with no refitting.")
+    if terms.prevalence:
+        sentences.append(f"This case-control sample is weighted to a prevalence of {words.share(terms.prevalence)}.")
+    if moved := {name: each.population for name, each in contest.entries.items() if each.population}:
+        prevalences = listed(dict.fromkeys(map(words.share, moved.values())))
+        sentences.append(f"The risks of {quoted([*moved, *contest.learners])} are shifted to {prevalences}.")
+    return " ".join(sentences)
+
+
+def about_pair(contest: Contest, name: str, other: str) -> str:
+    difference, test = contest.difference(name, other), contest.nested_test(name, other)
+    aucs = f"AUC {difference.second.auc:.3f} against {difference.first.auc:.3f}"
+    if (interval := difference.auc_ci) is None:
+        sentence = f"“{name}” has an {aucs} for “{other}”."
+    else:
+        standing = "better than" if interval[0] > 0 else "worse than" if interval[1] < 0 else "about as well as"
+        if standing == "about as well as" and max(map(abs, interval)) > WIDE_AUC:
+            standing = "neither clearly better nor clearly worse than"
+        sentence = f"“{name}” discriminates {standing} “{other}”: {aucs}, a difference of {_auc_gap(difference)}."
+    if test:
+        gain = "clearly improve" if test.test.p < 0.05 else "do not clearly improve"
+        rows = f"{test.rows:,} {'development ' * contest.terms.is_second_file}rows"
+        return (
+            f"{sentence} The two are nested, and the added terms {gain} the fit: likelihood-ratio "
+            f"{words.test(test.test)}, on the {rows} that both can use."
+        )
+    if difference.is_nested:
+        return (
+            f"{sentence} The two are nested, where DeLong's test is not valid, and a penalty or clusters rule out the "
+            "likelihood-ratio test. A second file would settle it."
+        )
+    return sentence
+
+
+def about_calibration(contest: Contest) -> list[str]:
+    """Only faults are named: rows from a model's own data cannot show that its risks are right."""
+    sentences = []
+    for name, result in contest.evaluations.items():
+        faults, is_bad = calibration_faults(result)
+        if faults:
+            sentences.append(
+                f"“{name}” is {'badly calibrated' if is_bad else 'not well calibrated'}: its risks are "
+                f"{listed(faults)}. It predicts {words.share(result.mean_predicted)} where "
+                f"{words.share(result.observed)} is observed, with a calibration slope of "
+                f"{words.number(result.calibration_slope, 2)}."
+            )
+    return sentences
+
+
+def about_learners(contest: Contest) -> list[str]:
+    if not contest.learners:
+        return []
+    name = contest.first
+    differences = {each: contest.difference(each, name) for each in contest.learners}
+    intervals = [each.auc_ci or (0.0, 0.0) for each in differences.values()]
+    gains = [each.auc for each, (lower, _) in zip(differences.values(), intervals, strict=True) if lower > 0]
+    if gains and max(gains) >= WORTHWHILE_AUC:
+        answer = "Yes, machine learning does better here, so a spline or an interaction may be missing from the model."
+    elif gains:
+        answer = "Hardly: machine learning does better here, but by too little to change many decisions."
+    elif max(upper for _, upper in intervals) > WIDE_AUC:
+        answer = "Machine learning does not clearly do better here, but these rows are too few to rule it out."
+    else:
+        answer = "No, machine learning does not do better here."
+    figures = " and ".join(
+        f"{each.lower()} has {difference.second.auc:.3f}, a difference of {_auc_gap(difference)},"
+        for each, difference in differences.items()
+    )
+    return [f"{answer} Against an AUC of {contest.evaluations[name].auc:.3f} for “{name}”, {figures[:-1]}."]
+
+
+def how_learners_were_trained(contest: Contest) -> list[str]:
+    if not contest.learners:
+        return []
+    model, is_folded = contest.entries[contest.first].model, contest.first in contest.cross_validated
+    how = "on the same folds" if is_folded else "on the model's own training rows"
+    if model.rows_used * (1 - is_folded / contest.terms.folds) > most_rows(model):
+        how += f", using {plural(most_rows(model), 'row')} drawn from them, so more rows might help them"
+    return [LEARNERS_SETTINGS, f"They were trained {how}."]
+
+
+def cautions(contest: Contest) -> list[Text]:
+    """What was left out or converted for each model. A finding that several share is said once."""
+    names: dict[Text, list[str]] = {}
+    for name, entry in contest.entries.items():
+        for message in map(anonymous, (*contest.evaluations[name].messages, *entry.conversions)):
+            names.setdefault(Text(message.text, message.severity), []).append(name)
+    return [said._replace(text=f"{quoted(each)}: {said.text}") for said, each in names.items()]
+
+
+def _auc_gap(difference: Difference) -> str:
+    return words.with_interval(difference.auc, difference.auc_ci)

@@ -1,0 +1,106 @@
+"""Several models on the same rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from logitlab.core import Model
+from logitlab.report.blocks import Chart, Table, Text
+from logitlab.report.comparison import BOOSTING, FOREST, Contest, Entry, Terms, learners, on_whole_table, was_fitted_on
+from logitlab.report.sections.comparison import Viewpoint, comparison_section
+from tests.report.studies import KINDS, invented, study_of
+
+PEOPLE, LATER = invented(), invented(600, seed=1)
+FOLDS = Terms("people.csv", folds=3)
+
+
+@pytest.fixture(autouse=True)
+def few_trees(monkeypatch):
+    monkeypatch.setattr(learners, "TREES", 20)
+
+
+def own(name, study):
+    return Entry(name, on_whole_table(study.model, study.table), study.table, has_seen=True, is_own=True)
+
+
+def said(contest):
+    blocks = comparison_section(Viewpoint(contest, contest.first, 0.2))
+    assert all(block.caption and block.name for block in blocks if isinstance(block, Table | Chart))
+    return " ".join(block.text for block in blocks if isinstance(block, Text))
+
+
+def test_a_model_of_the_training_part_is_never_judged_on_its_own_rows():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 40))).add_prefix("x")
+    table = pd.concat([PEOPLE, noise], axis=1)
+    overfitted, plain = study_of(table, test_share=0.2, predictors=list(noise)), study_of(table)
+    contest = Contest.of(plain, [own("plain", plain), own("noise", overfitted)], FOLDS)
+    assert overfitted.on_training.auc > 0.65
+    assert contest.evaluations["noise"].auc == pytest.approx(0.5, abs=0.08)
+    assert "“plain” and “noise” are cross-validated on 3 shared folds" in said(contest)
+
+
+def test_a_saved_model_is_recognised_on_the_table_that_it_came_from():
+    for arguments in ({}, {"test_share": 0.3}, {"test_share": 0.2, "cluster": "patient", "random_state": 4}):
+        saved = Model.from_json(study_of(**arguments).model.to_json())
+        assert was_fitted_on(saved, PEOPLE)
+        assert not was_fitted_on(saved, invented(seed=5))
+
+
+@pytest.mark.parametrize("is_second_file", [False, True])
+def test_nested_models_get_the_likelihood_ratio_test_on_common_rows(is_second_file):
+    larger, smaller = study_of(predictors=["age", "sex", "albumin"]), study_of(predictors=["age"])
+    entries = [own("larger", larger), own("smaller", smaller)]
+    if is_second_file:
+        entries = [each._replace(view=LATER, has_seen=False) for each in entries]
+    contest, common = Contest.of(larger, entries, Terms("file", is_second_file, 3)), PEOPLE.dropna()
+    wide, narrow = (smf.logit(f"died ~ {terms}", common).fit(disp=0) for terms in ("age + sex + albumin", "age"))
+    assert f"χ² = {2 * (wide.llf - narrow.llf):.1f} on 2 df" in said(contest)
+    assert contest.nested_test("larger", "smaller").rows == len(common)
+    assert (contest.difference("larger", "smaller").auc_ci is not None) == is_second_file
+
+
+def test_a_published_model_is_not_refitted_and_is_called_badly_calibrated():
+    study, published = study_of(), Model.from_equation("died", {"intercept": -3.4, "age": 0.07})
+    contest = Contest.of(study, [own("mine", study), Entry("paper", published, PEOPLE)], FOLDS)
+    predicted = (1 / (1 + np.exp(3.4 - 0.07 * PEOPLE.age))).mean()
+    text = said(contest)
+    assert "“paper” is badly calibrated: its risks are too high on average" in text
+    assert f"It predicts {predicted:.1%} where {PEOPLE.died.mean():.1%} is observed" in text
+    assert "“mine” is badly" not in text
+
+
+def test_a_case_control_sample_follows_the_real_prevalence():
+    study, published = study_of(), Model.from_equation("died", {"intercept": -7.2, "age": 0.07})
+    entries = [own("mine", study)._replace(population=0.05), Entry("paper", published, PEOPLE)]
+    results = Contest.of(study, entries, FOLDS._replace(prevalence=0.05, with_learners=True)).evaluations
+    for name in ("mine", BOOSTING, FOREST):
+        assert results[name].mean_predicted == pytest.approx(0.05, abs=0.015)
+    assert results["paper"].logits == pytest.approx(-7.2 + 0.07 * PEOPLE.age)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_model_can_take_part(kind):
+    study, other = study_of(test_share=0.2, **KINDS[kind]), study_of(predictors=["crp"])
+    contest = Contest.of(study, [own("it", study), own("crp", other)], FOLDS._replace(with_learners=True))
+    assert contest.evaluations["it"].auc > contest.evaluations["crp"].auc + 0.1
+    assert len({each.rows for each in contest.evaluations.values()}) == 1
+    assert "achine learning does" in said(contest)
+
+
+def test_machine_learning_wins_only_where_the_model_misses_something():
+    table = invented(3000)
+    bent = table.assign(died=(np.random.default_rng(1).random(3000) < np.where(abs(table.age - 60) > 10, 0.7, 0.1)) * 1)
+    for people, answer in ((table, "No, machine learning does not"), (bent, "Yes, machine learning does better")):
+        study = study_of(people)
+        assert answer in said(Contest.of(study, [own("mine", study)], FOLDS._replace(with_learners=True)))
+
+
+def test_learners_are_trained_on_a_bounded_number_of_rows_and_say_so(monkeypatch):
+    sizes, forest = [], learners._forest
+    monkeypatch.setattr(learners, "MOST_ROWS", 100)
+    monkeypatch.setattr(learners, "_forest", lambda y, seed: sizes.append(len(y)) or forest(y, seed))
+    study = study_of()
+    text = said(Contest.of(study, [own("mine", study)], FOLDS._replace(with_learners=True)))
+    assert sizes == [100] * 3
+    assert "using 100 rows drawn from them" in text
