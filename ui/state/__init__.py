@@ -17,6 +17,7 @@ from logitlab.ui.state.derived import (
     users_of,
     without_derived,
 )
+from logitlab.ui.state.equation_draft import EquationDraft, TermDraft, of_outcome
 from logitlab.ui.state.evaluate_choices import LEAST_PERCENT, MOST_PERCENT, OWN, EvaluateChoices
 from logitlab.ui.state.files import BATCH, FIRST, SECOND, FileNeeded, Refused, Upload
 from logitlab.ui.state.learn_choices import LearnChoices
@@ -63,6 +64,7 @@ __all__ = [
     "CompareChoices",
     "DataChoices",
     "Dataset",
+    "EquationDraft",
     "EvaluateChoices",
     "Examination",
     "FileNeeded",
@@ -76,6 +78,7 @@ __all__ = [
     "ScoreChoices",
     "Simulation",
     "Store",
+    "TermDraft",
     "TrainChoices",
     "Trial",
     "Upload",
@@ -91,6 +94,7 @@ __all__ = [
     "findings",
     "is_accepted",
     "limits_of",
+    "of_outcome",
     "open_checks",
     "open_project",
     "question_in",
