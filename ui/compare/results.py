@@ -1,0 +1,157 @@
+"""Which models can be compared, on which rows, and the comparison. Nothing is drawn but progress."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.core import InputError, Model
+from logitlab.core.model import PUBLISHED
+from logitlab.core.table import Table
+from logitlab.core.validation import Evaluation
+from logitlab.report.assessment import Assessment
+from logitlab.report.comparison import Contest, Entry, Terms, on_whole_table, was_fitted_on
+from logitlab.report.sections.comparison import Viewpoint
+from logitlab.report.study import Study
+from logitlab.ui.evaluate import assess, file_in, matching_path, share
+from logitlab.ui.state import FIRST, OWN, SECOND, value_at
+from logitlab.ui.visit import cached, project
+from logitlab.ui.widgets import matched_file, progress
+
+CURRENT = "Current model"
+MOST_MODELS = 8
+KEPT = 2 * (MOST_MODELS + 1)  # results: one for each model and file
+
+
+class Field(NamedTuple):
+    """The models that can be compared, and those that cannot."""
+
+    assessment: Assessment
+    slot: str
+    entries: list[Entry]
+    left_out: dict[str, str]  # each with its reason
+
+    @property
+    def study(self) -> Study:
+        return self.assessment.study
+
+    @property
+    def is_ready(self) -> bool:
+        return len(self.entries) > 1 or self.has_learners
+
+    @property
+    def has_learners(self) -> bool:
+        is_own_model_in = bool(self.entries) and CURRENT not in self.left_out
+        return project().compare.with_learners and is_own_model_in and bool(self.study.model.predictors)
+
+
+def current_comparison(study: Study) -> Viewpoint | None:
+    """As the page shows it, or None if it shows none."""
+    if not (project().compare.models or project().compare.with_learners):
+        return None
+    with suppress(InputError):
+        return viewpoint_of(field_of(study))
+    return None
+
+
+def field_of(study: Study) -> Field:
+    assessment, models = assess(study), project().compare.models
+    slot = project().compare.file if has_second_file(assessment) else FIRST
+    # A model that was pinned and has not changed since takes part once, under its name.
+    twin = pinned_as(study.model)
+    field = Field(assessment, slot, [], {})
+    for name, model in {OWN: study.model, **{name: each for name, each in models.items() if name != twin}}.items():
+        try:
+            field.entries.append(_entry(field, name, model)._replace(name=name or twin or CURRENT))
+        except InputError as problem:
+            field.left_out[name or CURRENT] = str(problem)
+    return field
+
+
+def viewpoint_of(field: Field) -> Viewpoint | None:
+    if not field.is_ready:
+        return None
+    title, _, _ = judged_file(field.slot)
+    terms = Terms(title, field.slot == SECOND, field.assessment.folds, _prevalence(field.slot), field.has_learners)
+    text = "Training gradient boosting and a random forest" if field.has_learners else "Judging the models"
+    with progress() as reporter:
+        contest = cached(
+            Contest.of, field.study, field.entries, terms, keep=2, progress=lambda done: reporter.update(done, text)
+        )
+    subject = project().compare.subject
+    return Viewpoint(contest, subject if subject in contest.entries else contest.first, field.assessment.threshold)
+
+
+def has_second_file(assessment: Assessment) -> bool:
+    return bool(assessment.external and assessment.external.is_external)
+
+
+def judged_file(slot: str) -> tuple[str, Table, dict[str, str]]:
+    file = file_in(slot)
+    assert file
+    return file
+
+
+def pinned_as(model: Model) -> str | None:
+    def is_same(other: Model) -> bool:
+        has_same_recipe = (
+            other.procedure and model.procedure and other.procedure.arguments() == model.procedure.arguments()
+        )
+        return bool(has_same_recipe) and np.array_equal(other.weights, model.weights)
+
+    return next((name for name, each in project().compare.models.items() if is_same(each)), None)
+
+
+def is_known_to_be_own(model: Model, study: Study) -> bool:
+    return model is study.model or cached(was_fitted_on, model, study.table, study.training, keep=KEPT)
+
+
+def is_own(name: str, model: Model, study: Study) -> bool:
+    """Whether it was fitted on some rows of the first file: as can be told, or else as the visitor says."""
+    if model.origin == PUBLISHED:
+        return False
+    if is_known_to_be_own(model, study):
+        return True
+    said = value_at(project(), seen_path(name))
+    earlier_rows = [each.arguments["earlier_rows"] for each in model.messages if each.code == "recalibrated"]
+    return (
+        said
+        if said is not None
+        else any(rows in (study.model.rows_used, study.cohort.flow.used) for rows in earlier_rows)
+    )
+
+
+def seen_path(name: str) -> tuple[str, str, str]:
+    return "compare.has_seen", name, project().source
+
+
+def has_seen(field: Field, name: str, model: Model) -> bool:
+    if field.slot == FIRST:
+        return is_own(name, model, field.study)
+    return name != OWN and cached(was_fitted_on, model, judged_file(SECOND)[1], None, keep=KEPT)
+
+
+def _entry(field: Field, name: str, model: Model) -> Entry:
+    if not model.converged:
+        raise InputError("It has not converged, so its figures would be those of no finished model.")
+    _, table, units = judged_file(field.slot)
+    is_ours = is_own(name, model, field.study)
+    if has_seen(field, name, model):
+        whole = cached(on_whole_table, model, table, keep=KEPT)
+        return Entry(name, whole, table, True, is_ours, _prevalence(field.slot))
+    match = matched_file(model, table, matching_path(name, field.slot), units)
+    if match.table is None:
+        raise InputError("It needs the answers asked for above.")
+    cached(_require_rows, model, match.table, keep=KEPT)
+    is_shifted = is_ours and model.procedure is not None
+    population = _prevalence(FIRST) if is_shifted else None
+    return Entry(name, model, match.table, False, is_ours, population, tuple(match.conversions))
+
+
+def _require_rows(model: Model, table: Table) -> None:
+    """So that one model that fits no row does not take the comparison of the others with it."""
+    Evaluation.of(model, table).with_both_classes()
+
+
+def _prevalence(slot: str) -> float | None:
+    return share(value_at(project(), f"evaluate.{slot}_prevalence"))

@@ -1,0 +1,84 @@
+"""The models that have been added: their names, their questions about the file, and their removal."""
+
+from functools import partial
+
+import streamlit as st
+
+from logitlab.core import Model
+from logitlab.core.model import METHODS, PUBLISHED
+from logitlab.core.wording import listed
+from logitlab.report.blocks import Text
+from logitlab.report.escape import for_markdown
+from logitlab.report.sections.equation import equation
+from logitlab.ui import shell
+from logitlab.ui.compare import edits
+from logitlab.ui.compare.results import Field, has_seen, is_known_to_be_own, is_own, judged_file, pinned_as, seen_path
+from logitlab.ui.evaluate import matching_path
+from logitlab.ui.state import FIRST
+from logitlab.ui.visit import choose, project
+from logitlab.ui.widgets import bind, matched_file, matching_panel, mirror, show
+
+OPEN = ("views", "compare_open")
+
+
+def draw(field: Field) -> None:
+    models = project().compare.models
+    if not models:
+        return
+    asking = [name for name, model in models.items() if name in field.left_out or _has_questions(field, name, model)]
+    chosen = project().views.get(OPEN[1])
+    chosen = chosen if chosen in models else None
+    mirror(
+        st.pills,
+        "Added so far. Choose one to rename, match or remove it",
+        f"compare_open {hash(tuple(models))}",
+        chosen,
+        partial(choose, OPEN),
+        options=list(models),
+        format_func=for_markdown,
+    )
+    for name in (each for each in models if each == chosen or each in asking):
+        with st.container(border=True):
+            _details(field, name, models[name], name == chosen)
+
+
+def _has_questions(field: Field, name: str, model: Model) -> bool:
+    if not _is_matched_by_its_name(field, name, model):
+        return False
+    _, table, units = judged_file(field.slot)
+    return bool(matched_file(model, table, matching_path(name, field.slot), units).questions)
+
+
+def _is_matched_by_its_name(field: Field, name: str, model: Model) -> bool:
+    return name != pinned_as(field.study.model) and not has_seen(field, name, model)
+
+
+def _details(field: Field, name: str, model: Model, is_chosen: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        limit = {"max_chars": edits.LONGEST_NAME, "width": 320}
+        mirror(st.text_input, "Model's name", f"name of {name}", name, partial(_rename, name), **limit)
+        if name in project().compare.equations:
+            st.button("Correct the equation", f"correct {name}", on_click=edits.correct_equation, args=(name,))
+        st.button("Remove", f"remove {name}", on_click=edits.remove, args=(name,), icon=":material/delete:")
+    show(Text(_description(model), "note"))
+    if field.slot == FIRST and model.origin != PUBLISHED and not is_known_to_be_own(model, field.study):
+        hint = "If so, its recipe is fitted again in each fold. If not, it is judged as it stands."
+        label = "It was fitted on some of these rows"
+        bind(st.checkbox, label, seen_path(name), is_own(name, model, field.study), help=hint)
+    if _is_matched_by_its_name(field, name, model):
+        _, table, units = judged_file(field.slot)
+        matching_panel(model, table, matching_path(name, field.slot), units)
+    if is_chosen:
+        shell.notes(model)
+        show(*equation(model))
+        show(Text("It is also offered on the Evaluate and Score pages, to be recalibrated, used and shared.", "note"))
+
+
+def _rename(name: str, wanted: str) -> None:
+    choose(OPEN, edits.rename(name, wanted))
+
+
+def _description(model: Model) -> str:
+    inputs = listed(each.title for each in model.inputs) or "no predictor"
+    made = f"Fitted by {METHODS[model.method]} on {model.rows_used:,} rows." if model.flow else "Made elsewhere."
+    return f"{model.outcome.phrase} from {inputs}. {made}"

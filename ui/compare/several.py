@@ -1,0 +1,92 @@
+"""The current model beside others."""
+
+import streamlit as st
+
+from logitlab.core import InputError
+from logitlab.report.blocks import SideBySide, Text
+from logitlab.report.sections import comparison as sections
+from logitlab.report.sections.comparison import Viewpoint
+from logitlab.report.sections.comparison_words import cautions
+from logitlab.report.study import Study
+from logitlab.ui import shell
+from logitlab.ui.compare import adding, roster
+from logitlab.ui.compare.results import CURRENT, Field, field_of, has_second_file, viewpoint_of
+from logitlab.ui.state import FIRST, LEAST_PERCENT, MOST_PERCENT, SECOND
+from logitlab.ui.visit import cached, choose, project
+from logitlab.ui.widgets import bind, error, folded, let_it_paint, show
+
+
+def draw(study: Study) -> None:
+    field = field_of(study)
+    with st.container():
+        adding.draw(field)
+    with st.container():
+        roster.draw(field)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        _controls(field)
+    with st.container():
+        _obstacles(field)
+    with st.container():
+        try:
+            view = viewpoint_of(field)
+        except InputError as problem:
+            error(problem)
+            return
+    if view:
+        _results(view)
+
+
+def _controls(field: Field) -> None:
+    is_on = project().compare.with_learners
+    st.button(
+        "Leave machine learning out" if is_on else "Would machine learning do better?",
+        "learners",
+        on_click=choose,
+        args=("compare.with_learners", not is_on),
+        disabled=not is_on and (CURRENT in field.left_out or not field.study.model.predictors),
+    )
+    if field.is_ready and has_second_file(field.assessment):
+        files = {"The second file": SECOND, "Folds of the first": FIRST}
+        bind(st.segmented_control, "Judge them on", "compare.file", options=files, required=True)
+    if len(names := [each.name for each in field.entries]) > 2:
+        bind(st.selectbox, "Set the others against", "compare.subject", names[0], options=names, width=260)
+
+
+def _obstacles(field: Field) -> None:
+    models, external = project().compare.models, field.assessment.external
+    if models or project().compare.with_learners:
+        show(*(Text(f"“{name}” is left out. {reason}", "warning") for name, reason in field.left_out.items()))
+    if not field.is_ready:
+        if not models:
+            show(Text("Pin this model and then change it, or add another, to see them on the same rows."))
+        elif not field.left_out:
+            show(Text("It is pinned. Now change the model on the Data or Train page, and come back to see both."))
+    elif external and not external.is_external:
+        show(Text(f"{external.name} shares rows with the first file, so it cannot judge these models.", "warning"))
+    elif project().file(SECOND) and not external:
+        show(Text("The second file cannot be used yet, so the first is used.", "warning"))
+        shell.link("evaluate", "See why on the Evaluate page")
+
+
+def _results(view: Viewpoint) -> None:
+    contest = view.contest
+    with st.container(border=True, gap="xsmall"):
+        show(*cached(sections.findings, view))
+    remarks = cautions(contest)
+    with st.container():
+        show(*(each for each in remarks if each.tone == "warning"))
+    let_it_paint()
+    roc, calibration = cached(sections.curves, contest)
+    show(SideBySide([roc], [calibration]), cached(sections.performance_table, contest))
+
+    show(Text("Differences", "heading"))
+    limits = {"min_value": LEAST_PERCENT, "max_value": MOST_PERCENT}
+    percent = round(100 * view.threshold, 6)
+    bind(
+        st.number_input, "Risk threshold (%)", "evaluate.threshold", percent, step=1.0, format="%g", width=180, **limits
+    )
+    show(SideBySide([sections.decision_curves(view)], [sections.differences_table(view)]))
+    with folded("Sensitivity, specificity and predictive values", "compare_decisions") as is_open:
+        if is_open:
+            show(sections.decisions_table(view))
+    show(*(each for each in remarks if each.tone != "warning"))
