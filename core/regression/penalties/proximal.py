@@ -31,7 +31,7 @@ def proximal_descent(
         if not unsettled.any():
             return coefficients, True
 
-        proposal = penalty.shrink(downhill - factor.overshoot(move, active) * active, step)
+        proposal = factor.shrink(penalty, downhill, step, proposal, move)
         new_gradient, new_cost = batch.gradient(proposal), penalty.value(proposal)
         move = proposal - coefficients
         new_step = spectral_step(move, new_gradient - gradient, active, factor, long=iteration % 2 == 0)
@@ -54,7 +54,8 @@ def spectral_step(move: Array, change: Array, active: Array, factor: "CommonFact
         step = (np.vecdot(move, move) + (move @ factor.loadings) ** 2) / bend
     else:
         change = change * active
-        step = bend / (np.vecdot(change, change - factor.overshoot(change, active)) + TINY)
+        square = np.vecdot(change, change) - (change @ factor.loadings) ** 2 / factor.stiffness(active)
+        step = bend / (np.abs(square) + TINY)
     return np.minimum(np.maximum(step, 1e-3), 1e5)[:, None]
 
 
@@ -77,7 +78,19 @@ class CommonFactor:
             direction = whole.mean_products(whole.weights(direction) @ whole.terms)
         return cls(direction[0] / np.sqrt(np.linalg.norm(direction) + TINY))
 
-    def overshoot(self, move: Array, active: Array) -> Array:
-        """The part of a move that dividing by I + vv' takes away (Sherman and Morrison), among the active terms."""
-        along = (move @ self.loadings) / (1.0 + active @ self._squares)
-        return along[:, None] * self.loadings
+    def stiffness(self, active: Array) -> Array:
+        """1 + v'v among the active terms, which is all that dividing by I + vv' needs (Sherman and Morrison)."""
+        return 1.0 + active @ self._squares
+
+    def shrink(self, penalty: Penalty, downhill: Array, step: Array, plain: Array, plain_move: Array) -> Array:
+        """The proximal step in this measure: the `plain` one, begun further back along v by c = v'(its own move)."""
+        active = plain != 0
+        along = plain_move @ self.loadings
+        first_guess = along / self.stiffness(active)
+        back = first_guess[:, None] * (self.loadings * active)
+        shrunken = penalty.shrink(downhill - back, step)
+        if penalty.groups.all_single and not penalty.has_ridge:
+            return shrunken
+        # Ridge and groups pass on only a part of what is taken back. One secant step finds out how much.
+        stretch = np.abs(along) / (np.abs(first_guess + (plain - shrunken) @ self.loadings) + TINY)
+        return penalty.shrink(downhill - stretch[:, None] * back, step)
