@@ -128,7 +128,9 @@ def _tune(
     weights = batch.standardisation.to_weights(path)
     scales = batch.standardisation.scales[0, 1:]
     slopes = weights[0, :, 1:] / np.where(scales > 0, scales, np.inf) + 0.0
-    return cross_validate(batch, strengths[: len(slopes)], weights, slopes), path, converged
+    tuning = cross_validate(batch, strengths[: len(slopes)], weights, slopes)
+    # A path that broke off does no harm if the deviance had already turned upwards.
+    return tuning, path, converged or tuning.min > tuning.strengths[-1]
 
 
 def _approach(

@@ -49,15 +49,18 @@ def _extrapolate(recent: list[Array], penalty: Penalty) -> Array:
 def tuning_path(
     batch: Batch, penalty: Penalty, strengths: Array, progress: Callable[[float], object]
 ) -> tuple[Array, bool]:
-    """Coefficients as (fits, strengths, columns), ending early once the deviance of all rows stops moving."""
+    """Coefficients as (fits, strengths, columns), and whether the last of them converged.
+
+    The path ends early once the deviance of all rows stops moving, or at a strength too weak to converge.
+    """
     solver = Solver(batch)
     null_loss = batch.first_loss(batch.intercepts_only())
-    path, all_converged, explained = [], True, 0.0
+    path, explained = [], 0.0
     for coefficients, converged in follow_path(solver, penalty, strengths):
         path.append(coefficients)
-        all_converged &= converged
         progress(len(path) / len(strengths))
         before, explained = explained, 1 - solver.batch.first_loss(coefficients) / null_loss
-        if len(path) >= LEAST_STRENGTHS and (explained - before < LEAST_GAIN or explained > MOST_EXPLAINED):
+        is_still = explained - before < LEAST_GAIN or explained > MOST_EXPLAINED
+        if not converged or (is_still and len(path) >= LEAST_STRENGTHS):
             break
-    return np.stack(path, axis=1), all_converged
+    return np.stack(path, axis=1), converged

@@ -42,5 +42,5 @@ class Solver:
         if not converged and fits * columns**3 <= MOST_WORK:
             coefficients, converged = self._newton.solve(penalty, coefficients, iterations=40)
         if not converged:
-            coefficients, converged = self._descent.solve(penalty, coefficients, iterations=3000)
+            coefficients, converged = self._descent.solve(penalty, coefficients, iterations=1500)
         return coefficients, converged
