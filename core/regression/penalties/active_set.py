@@ -10,7 +10,7 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.regression.penalties.batch import Batch, loss_change
 from logitlab.core.regression.penalties.curvature import hessians
-from logitlab.core.regression.penalties.penalty import TINY, Penalty
+from logitlab.core.regression.penalties.penalty import TINY, Groups, Penalty
 
 # Added to the Hessian's diagonal, as a share of the mean variance, so that collinear terms leave it invertible.
 LEAST_DAMPING = 1e-6
@@ -19,7 +19,9 @@ DRIFT = 0.15
 CONTRACTION = 0.15
 # An inverse is computed again once the penalty's curvature has changed it by about this share.
 STALE_CURVATURE = 0.03
-ACTIVE_SET_ROUNDS = 8
+# In the first rounds every group that crosses zero leaves at once. That is quick, but can go round in circles.
+HASTY_ROUNDS = 3
+ACTIVE_SET_ROUNDS = 30
 # A gradient must beat the lasso by more than rounding error, or the twin of an active term would enter.
 ENTRY_MARGIN = 1 + 1e-9
 
@@ -85,7 +87,7 @@ class ActiveSetNewton:
         groups, threshold = penalty.groups, penalty.lasso * ENTRY_MARGIN
         coefficients, gradient = start, start_gradient
         entering = groups.lengths(gradient) >= threshold
-        for _ in range(ACTIVE_SET_ROUNDS):
+        for attempt in range(ACTIVE_SET_ROUNDS):
             is_zero = groups.lengths(coefficients) == 0
             active = entering | ~is_zero | (threshold == 0)
             # An entering group sets out against its gradient, about as far as it would go alone.
@@ -99,14 +101,18 @@ class ActiveSetNewton:
             self._invert(penalty, active, directions, bends)
 
             slope = (gradient + penalty.lasso * directions + penalty.ridge * coefficients) * active
-            coefficients = coefficients - np.matvec(self._inverses, slope)
-            crossed = groups.totals(coefficients * directions) * penalty.lasso < 0
-            coefficients[crossed] = 0.0
+            target = coefficients - np.matvec(self._inverses, slope)
+            crossed = groups.totals(target * directions) * penalty.lasso < 0
+            any_crossed = crossed.any()
+            if any_crossed and attempt >= HASTY_ROUNDS:
+                target, crossed = _as_far_as_first_zero(groups, coefficients, target, directions, crossed)
+            coefficients = np.where(crossed, 0.0, target) if any_crossed else target
             gradient = start_gradient + np.matvec(self._hessians, coefficients - start)
             entering = (groups.lengths(gradient) > threshold) & ~active
-            if not (crossed | entering).any():
+            if any_crossed:
+                entering = np.where(crossed.any(axis=1, keepdims=True), active & ~crossed, entering)
+            elif not entering.any():
                 return coefficients, True
-            entering &= ~crossed.any(axis=1, keepdims=True)
         return coefficients, False
 
     def _invert(self, penalty: Penalty, active: Array, directions: Array, bends: Array | None) -> None:
@@ -132,6 +138,16 @@ class ActiveSetNewton:
         system *= kept[:, :, None] & kept[:, None]
         _diagonals(system)[...] += self._added[fits] + ~kept
         self._inverses[fits] = np.linalg.inv(system)
+
+
+def _as_far_as_first_zero(
+    groups: Groups, start: Array, target: Array, directions: Array, crossed: Array
+) -> tuple[Array, Array]:
+    """The point on the way to `target` where a group first reaches zero, and which group. The model falls all the way."""
+    before, after = groups.lengths(start), groups.totals(target * directions)
+    shares = np.divide(before, before - after, out=np.ones_like(before), where=crossed)
+    first = shares.min(axis=1, keepdims=True)
+    return start + first * (target - start), crossed & (shares == first)
 
 
 def _diagonals(matrices: Array) -> Array:

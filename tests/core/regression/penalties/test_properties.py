@@ -101,6 +101,17 @@ def test_wide_and_very_skewed_terms_converge():
     assert result.converged and violation(X, y, groups, 1, result) < 1e-7
 
 
+@pytest.mark.parametrize("columns", [40, 90])
+def test_the_whole_path_converges_on_nearly_identical_groups(columns):
+    random = np.random.default_rng(3)
+    X = 0.07 * random.normal(size=(150, columns)) + random.normal(size=(150, 8))[:, np.arange(columns) % 8]
+    y = 6 * (X[:, 0] - X[:, 1] + X[:, 2]) + random.logistic(size=150) > 0
+    X, groups = np.exp(1.5 * X), np.arange(columns) // 3
+    result = penalised_fit(X, y, groups, 1, "min", np.arange(150) % 5)
+    assert result.converged and len(result.tuning.strengths) == 100
+    assert violation(X, y, groups, 1, result) < 1e-7
+
+
 def test_stacked_copies_tune_as_one_copy_does():
     X, y, groups = problem("wide", 0)
     folds = np.arange(len(y)) % 5
