@@ -1,13 +1,16 @@
 """The plain method, proximal gradient descent: step down the gradient of the loss, then shrink towards zero.
 
-It needs no Hessian, so it is also the fast method when there are many terms. Two ideas lengthen its steps:
-`spectral_step` and `CommonFactor`.
+    coefficients = shrink(coefficients - step * gradient)
+
+It needs no Hessian, so it is also the fast method when there are many terms. Two ideas lengthen its steps,
+`spectral_step` and common_factor.py, and a step that proves too long is taken again shorter.
 """
 
 import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.regression.penalties.batch import Batch, loss_change
+from logitlab.core.regression.penalties.common_factor import CommonFactor
 from logitlab.core.regression.penalties.penalty import TINY, Penalty
 
 FIRST_STEP = 4.0
@@ -17,7 +20,7 @@ ROUNDING = 1e-14
 
 
 def proximal_descent(
-    batch: Batch, penalty: Penalty, coefficients: Array, factor: "CommonFactor", tolerance: float, iterations: int
+    batch: Batch, penalty: Penalty, coefficients: Array, factor: CommonFactor, tolerance: float, iterations: int
 ) -> tuple[Array, bool]:
     """The coefficients reached, and whether every fit met its optimality conditions to within `tolerance`."""
     gradient = batch.gradient(coefficients)
@@ -37,6 +40,7 @@ def proximal_descent(
         new_step = spectral_step(move, new_gradient - gradient, active, factor, long=iteration % 2 == 0)
         new_gains = gains - loss_change(gradient, new_gradient, move) - (new_cost - cost)
 
+        # A fit stays where it is if it has settled, or if its step was too long.
         stays = ~unsettled | (new_gains < -ROUNDING)
         if stays.any():
             proposal[stays], new_gradient[stays] = coefficients[stays], gradient[stays]
@@ -46,7 +50,7 @@ def proximal_descent(
     return coefficients, False
 
 
-def spectral_step(move: Array, change: Array, active: Array, factor: "CommonFactor", long: bool) -> Array:
+def spectral_step(move: Array, change: Array, active: Array, factor: CommonFactor, long: bool) -> Array:
     """Barzilai and Borwein's step: one over the curvature that the last move met, judged by the `change` in the
     gradient. Their long and short estimates take turns."""
     bend = np.abs(np.vecdot(move, change)) + TINY
@@ -57,40 +61,3 @@ def spectral_step(move: Array, change: Array, active: Array, factor: "CommonFact
         square = np.vecdot(change, change) - (change @ factor.loadings) ** 2 / factor.stiffness(active)
         step = bend / (np.abs(square) + TINY)
     return np.minimum(np.maximum(step, 1e-3), 1e5)[:, None]
-
-
-class CommonFactor:
-    """When many terms rise and fall together, the loss is far steeper along their first principal component v
-    than across it, and that one direction would keep every step short. So moves are measured by I + vv'."""
-
-    def __init__(self, loadings: Array) -> None:
-        self.loadings = loadings
-        self._squares = loadings**2
-
-    @classmethod
-    def of(cls, batch: Batch) -> "CommonFactor":
-        """By the power method. A rough answer serves, since it changes the route and not the optimum."""
-        whole = batch.first()
-        direction = np.random.default_rng(0).standard_normal((1, len(batch.terms)))
-        for _ in range(6):
-            direction[0, 0] = 0.0
-            direction /= np.linalg.norm(direction) + TINY
-            direction = whole.mean_products(whole.weights(direction) @ whole.terms)
-        return cls(direction[0] / np.sqrt(np.linalg.norm(direction) + TINY))
-
-    def stiffness(self, active: Array) -> Array:
-        """1 + v'v among the active terms, which is all that dividing by I + vv' needs (Sherman and Morrison)."""
-        return 1.0 + active @ self._squares
-
-    def shrink(self, penalty: Penalty, downhill: Array, step: Array, plain: Array, plain_move: Array) -> Array:
-        """The proximal step in this measure: the `plain` one, begun further back along v by c = v'(its own move)."""
-        active = plain != 0
-        along = plain_move @ self.loadings
-        first_guess = along / self.stiffness(active)
-        back = first_guess[:, None] * (self.loadings * active)
-        shrunken = penalty.shrink(downhill - back, step)
-        if penalty.groups.all_single and not penalty.has_ridge:
-            return shrunken
-        # Ridge and groups pass on only a part of what is taken back. One secant step finds out how much.
-        stretch = np.abs(along) / (np.abs(first_guess + (plain - shrunken) @ self.loadings) + TINY)
-        return penalty.shrink(downhill - stretch[:, None] * back, step)

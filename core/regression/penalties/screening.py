@@ -6,8 +6,9 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.regression.penalties.batch import Batch
+from logitlab.core.regression.penalties.common_factor import CommonFactor
 from logitlab.core.regression.penalties.penalty import Penalty
-from logitlab.core.regression.penalties.proximal import CommonFactor, proximal_descent
+from logitlab.core.regression.penalties.proximal import proximal_descent
 
 # A group is a candidate if its gradient at the last strength was at least this share of the lasso at this one.
 CLOSE_TO_ENTERING = 0.9
