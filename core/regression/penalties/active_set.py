@@ -143,7 +143,7 @@ class ActiveSetNewton:
 def _as_far_as_first_zero(
     groups: Groups, start: Array, target: Array, directions: Array, crossed: Array
 ) -> tuple[Array, Array]:
-    """The point on the way to `target` where a group first reaches zero, and which group. The model falls all the way."""
+    """The point on the way to `target` where a group first reaches zero, and which group that is."""
     before, after = groups.lengths(start), groups.totals(target * directions)
     shares = np.divide(before, before - after, out=np.ones_like(before), where=crossed)
     first = shares.min(axis=1, keepdims=True)
