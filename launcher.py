@@ -1,12 +1,16 @@
 """The `logitlab` command. Streamlit's own flags are passed on, and override the address."""
 
 import sys
+import threading
+from importlib import import_module
 from pathlib import Path
 
 
 def main() -> None:
     from streamlit.web import cli
 
+    # While the server starts and the browser loads its own code, there is time to load ours.
+    threading.Thread(target=import_module, args=("pandas",), daemon=True).start()
     app = Path(__file__).with_name("streamlit_app.py")
     # Streamlit would otherwise listen on every network interface.
     cli.main(["run", str(app), "--server.address", "127.0.0.1", *sys.argv[1:]], prog_name="logitlab")
