@@ -82,11 +82,11 @@ def plain(markdown):
 
 def text_of(app):
     kinds = ("markdown", "caption", "warning", "error", "info", "code")
-    texts = [plain(element.value) for kind in kinds for element in app.get(kind) if "<style>" not in element.value]
+    texts = [plain(element.value) for kind in kinds for element in app.get(kind)]
     texts += [
         html.unescape(re.sub("<[^>]+>", " ", element.proto.body))
         for element in app.get("html")
-        if "<style>" not in element.proto.body
+        if not element.proto.body.startswith(("<style>", "<script>"))
     ]
     texts += [f"{metric.label} {metric.value}" for metric in app.metric]
     return re.sub(" +", " ", "\n".join(texts))

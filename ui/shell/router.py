@@ -32,9 +32,6 @@ def route() -> None:
     housekeeping.start()
     with st.container(key="ll_unseen"):
         st.html(f"<style>{STYLE}</style>")
-        veil = st.empty()
-        # Sent before the tab is asked, so that nothing is seen in between.
-        veil.markdown(f"<style>{tab.veil()}</style>", unsafe_allow_html=True)
         tab.greet()
     saved = visit.project()
     is_standalone = saved.score.is_standalone
@@ -50,7 +47,6 @@ def route() -> None:
             navigation.lead_on_from(name)
     if visit.project() is not saved:
         tab.save("end")
-    veil.markdown(f"<style>{tab.veil()}</style>", unsafe_allow_html=True)
     _end_run()
 
 

@@ -17,6 +17,16 @@ function write(saved) {
   }
 }
 
+// What the run before left on the page stays hidden until this one has replaced it.
+function liftVeil() {
+  const style = document.getElementById("ll-veil");
+  if (!style) return;
+  style.id = "";
+  style.textContent = '[data-stale="true"] { visibility: hidden; }';
+  const finish = () => (document.querySelector('[data-stale="true"]') ? setTimeout(finish, 50) : style.remove());
+  setTimeout(finish, 50);
+}
+
 export default function ({ data, setStateValue }) {
   const tab = (window.logitLabTab ??= {});
   if (data.greets) onReconnecting(() => setStateValue("reconnected", Date.now()));
@@ -28,7 +38,7 @@ export default function ({ data, setStateValue }) {
       return;
     }
     Object.assign(tab, { visit: data.visit, time: 0 });
-    document.documentElement.dataset.visit = data.visit;
+    liftVeil();
   }
   if (data.time >= tab.time) {
     tab.time = data.time;

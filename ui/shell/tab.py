@@ -1,7 +1,7 @@
 """Finding a tab's work again after a reload, a lost connection or a restart of the server.
 
 A new connection cannot know whether its tab has been here before. So that a newcomer need not wait for the answer,
-the page is drawn at once from the address, but stays hidden until the browser finds that it has nothing saved.
+the page is drawn at once from the address, and the browser hides it only if it has something saved.
 """
 
 import time
@@ -18,19 +18,13 @@ from logitlab.ui.visit import STORE, Visit
 SCRIPT = (
     workarounds.ONE_HISTORY_ENTRY_A_PAGE + workarounds.ON_RECONNECTING + Path(__file__).with_name("tab.js").read_text()
 )
-HIDDEN_UNTIL_KNOWN = 'html:not([data-visit="{}"]) [data-testid="stMainBlockContainer"] {{ opacity: 0; }}'
-HIDDEN_IF_STALE = '[data-stale="true"] { visibility: hidden; }'
-
-
-def veil() -> str:
-    """The style that hides whatever was drawn before it was known whose tab this is."""
-    current = visit.current()
-    return HIDDEN_UNTIL_KNOWN.format(current.name) + (HIDDEN_IF_STALE if _offered(current) else "")
+VEIL = Path(__file__).with_name("veil.js").read_text()
 
 
 def greet() -> None:
     """Asks the tab what it has saved, and takes that up once it arrives."""
     current = visit.current()
+    st.html(f'<script>{VEIL} veil("{current.name}");</script>', unsafe_allow_javascript=True)
     if saved := _offered(current):
         _resume(current, saved)
     elif secret := STORE.claim(current.secret, workarounds.session_id()):
@@ -46,7 +40,7 @@ def save(place: str, greets: bool = False) -> None:
     storage = st.components.v2.component("logit_lab_tab", js=SCRIPT)
     storage(key=f"ll_tab_{place}", data=data, on_saved_change=lambda: None, on_reconnected_change=lambda: None)
     # The address that a visit opens with is left alone: to change it then would add to the browser's history.
-    if current.runs and st.query_params.to_dict() != (address := address_of(project)):
+    if (current.runs or current.is_resumed) and st.query_params.to_dict() != (address := address_of(project)):
         st.query_params.from_dict(address)
 
 

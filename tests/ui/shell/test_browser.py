@@ -34,6 +34,15 @@ WATCH_FOR_SIMULATED = """
   requestAnimationFrame(look);
 })();
 """
+WATCH_THE_RISK = """
+window.risksSeen = new Set();
+(function look() {
+  const card = document.querySelector('.ll-risk');
+  if (card?.checkVisibility({opacityProperty: true, visibilityProperty: true}))
+    risksSeen.add(card.innerText.split('\\n')[0]);
+  requestAnimationFrame(look);
+})();
+"""
 
 
 def stored(page):
@@ -60,6 +69,16 @@ def test_a_reload_returns_to_the_same_file_model_patient_and_scenarios(url, visi
     saved = stored(page)
     assert not re.search(r"137\.5|151\.5", page.url + saved["project"])
     assert saved["secret"] not in page.url
+
+
+def test_a_reload_never_shows_the_risk_of_another_model_or_patient(url, visitor):
+    page = visit(visitor(), f"{url}/score?rows=500")
+    choose(page, "Model", "Bundled:")
+    type_in(page, "Age", "77")
+    risk = risk_on(page)
+    page.add_init_script(WATCH_THE_RISK)
+    reload(page)
+    assert page.evaluate("[...risksSeen]") == [risk]
 
 
 def test_back_takes_one_press_a_page_and_changes_no_choice(url, visitor):
@@ -89,7 +108,7 @@ def test_after_a_restart_the_choices_come_back_and_the_file_is_asked_for_by_name
         go_to(page, "Train")
         figures = text_of(page)
         calculator = visit(visitor(), f"{url}/score?rows=500")
-        choose(calculator, "Model", "Bundled: Diabetes, with")
+        choose(calculator, "Model", "Bundled:")
         risk = risk_on(calculator)
         for each in (page, calculator):
             each.evaluate(WATCH_FOR_SIMULATED)
