@@ -36,7 +36,7 @@ def effects(study: Study, increments: Increments | None = None, at: Mapping[str,
 def adjusted_ratios(
     study: Study, increments: Increments | None = None, at: Mapping[str, Any] | None = None
 ) -> list[Effect]:
-    model, increments, at = study.model, _of_predictors(study.model, increments), _of_predictors(study.model, at)
+    model, increments, at = study.model, of_predictors(study.model, increments), of_predictors(study.model, at)
     rows = study.training if model.uncertainty == PROFILE and study.is_development and (increments or at) else None
     return study.memo("odds ratios", lambda: odds_ratios(model, increments, at, rows), (increments, at))
 
@@ -81,13 +81,13 @@ def odds_ratio_table(model: Model, adjusted: list[Effect], crude: list[Effect]) 
 
 def _crude_ratios(study: Study, increments: Increments | None) -> list[Effect]:
     """None where the model cannot be refitted, or where they would only repeat its own."""
-    model, increments = study.model, _of_predictors(study.model, increments)
+    model, increments = study.model, of_predictors(study.model, increments)
     if not study.is_development or not model.converged or (len(model.predictors) == 1 and model.has_tests):
         return []
     return study.memo("crude odds ratios", lambda: crude_odds_ratios(model, study.training, increments), increments)
 
 
-def _of_predictors(model: Model, settings: Mapping[str, Any] | None) -> dict[str, Any]:
+def of_predictors(model: Model, settings: Mapping[str, Any] | None) -> dict[str, Any]:
     """A setting may outlive its predictor, which the user or a penalty has left out."""
     return {name: setting for name, setting in (settings or {}).items() if name in model.design.typical}
 

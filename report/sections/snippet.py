@@ -1,31 +1,69 @@
 """Python that reproduces a study's fit. Users' text goes in through `repr`, so it is only ever a string."""
 
+import ast
+from typing import Any
+
+from logitlab.core.regression import Settings
 from logitlab.report.study import Study
+
+# Where each name that the code may call comes from.
+MODULES = {
+    "logitlab.core": (
+        "Matching Model bootstrap cross_validate crude_odds_ratios evaluate fit hold_out minimum_sample_size nomogram "
+        "odds_ratios predictor_tests recalibrate split synthetic"
+    ),
+    "logitlab.core.validation": "Evaluation leave_one_out",
+    "logitlab.data": "load_cohort read_table",
+}
 
 
 def snippet(study: Study) -> str:
-    arguments = study.recipe.arguments()
-    outcome, predictors = arguments.pop("outcome"), arguments.pop("predictors")
-    lines = [
-        "from logitlab.core import fit, hold_out, split, synthetic",
-        "from logitlab.data import load_cohort, read_table",
-        "",
-        f"table = {study.source.code}",
-        *_holding_out(study),
-        "model = fit(",
-        "    table,",
-        f"    outcome={outcome!r},",
-        f"    predictors={list(predictors)!r},",
-        *(f"    {name}={value!r}," for name, value in arguments.items()),
-        ")",
-    ]
-    return "\n".join(lines)
+    """It leaves `table` (the training rows), `model` and, if there are any, the `test` rows."""
+    return with_imports(fit_lines(study))
 
 
-def _holding_out(study: Study) -> list[str]:
+def fit_lines(study: Study, with_units: bool = False) -> list[str]:
+    """Units change no figure, unless another file is converted to them."""
+    is_given = study.source.code == "table"
+    lines = ["# `table` is the table that this report was given." if is_given else f"table = {study.source.code}"]
+    if not study.is_development:
+        return [*lines, f"model = Model.from_link({study.model.to_link()!r})"]
     if study.hold_out:
-        column, rule = study.hold_out
-        return [f"table, test = hold_out(table, {column!r}, {rule!r})"]
-    cluster = f", cluster={study.recipe.cluster!r}" if study.recipe.cluster else ""
-    split = f"table, test = split(table, test_share={study.test_share}, seed={study.seed}{cluster})"
-    return [split] if study.test_share else []
+        lines.append(f"table, test = {call('hold_out', 'table', *map(repr, study.hold_out))}")
+    elif study.test_share:
+        arguments = {"test_share": study.test_share, "seed": study.seed, "cluster": study.recipe.cluster}
+        lines.append(f"table, test = {call('split', 'table', **arguments)}")
+    given = (f"    {name}={value!r}," for name, value in _arguments(study, with_units).items())
+    return [*lines, "model = fit(", "    table,", *given, ")"]
+
+
+def call(function: str, *names: str, **arguments: Any) -> str:
+    """An argument that is empty or zero is its default, and is left out."""
+    keywords = (f"{name}={value!r}" for name, value in arguments.items() if value)
+    return f"{function}({', '.join([*names, *keywords])})"
+
+
+def with_imports(lines: list[str]) -> str:
+    code = "\n".join(lines)
+    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    wanted = {module: [name for name in names.split() if name in used] for module, names in MODULES.items()}
+    imports = [f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names]
+    return "\n".join([*imports, "", code])
+
+
+def _arguments(study: Study, with_units: bool) -> dict[str, Any]:
+    """Those of `fit` that change the model."""
+    recipe = study.model.procedure or study.recipe
+    settings = recipe.settings
+    is_random = recipe.imputations or recipe.penalty or settings.solver in ("sgd", "minibatch")
+    matters = {
+        "labels": False,
+        "units": with_units,
+        "event": recipe.non_event is not None or not study.model.outcome.is_plain,
+        "learning_rate": settings.solver != "newton",
+        "batch_size": settings.solver == "minibatch",
+        "max_iter": settings.iterations != Settings(settings.solver).iterations,
+        "random_state": is_random,
+    }
+    arguments = {"outcome": recipe.outcome, "predictors": list(recipe.predictors)} | recipe.arguments()
+    return {name: value for name, value in arguments.items() if matters.get(name, True)}
