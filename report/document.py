@@ -71,3 +71,14 @@ class Document:
     @property
     def figures(self) -> list[Chart]:
         return [piece for piece in self.pieces if isinstance(piece, Chart) and piece.name]
+
+    @property
+    def chapters(self) -> dict[str, list[Piece]]:
+        """The pieces under each main heading."""
+        chapters: dict[str, list[Piece]] = {}
+        for piece in self.pieces:
+            if isinstance(piece, Heading) and piece.level == 1:
+                current = chapters.setdefault(piece.text, [])
+            else:
+                current.append(piece)
+        return chapters

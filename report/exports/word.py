@@ -35,7 +35,7 @@ LETTER, PADDING = 1.62, 4  # millimetres in a table
 ROWS_KEPT_TOGETHER = 25
 
 
-def to_word(document: Document) -> bytes:
+def word_file(document: Document) -> bytes:
     word = docx.Document()
     _set_up(word, printable(document.title))
     word.add_paragraph(printable(document.title), "Title")

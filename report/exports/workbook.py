@@ -5,8 +5,6 @@ import re
 from functools import cache
 from typing import Any
 
-import xlsxwriter
-
 from logitlab.report.blocks import Indented, Table
 from logitlab.report.document import Document
 from logitlab.report.drawing import printable, width_of
@@ -17,6 +15,8 @@ HEADER_ROW = 2
 
 
 def to_workbook(document: Document) -> bytes:
+    import xlsxwriter
+
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         style = cache(lambda **options: book.add_format(options))

@@ -9,7 +9,7 @@ import numpy as np
 from logitlab.core import InputError
 from logitlab.core.arrays import Array
 from logitlab.core.model import Category, levels_of
-from logitlab.core.table import Cohort, Column, Description, Flow, Labels, grouped, read_columns, select
+from logitlab.core.table import Cohort, Column, Description, Flow, Labels, Outcome, grouped, read_columns, select
 from logitlab.core.table import Table as Rows
 from logitlab.core.table import characteristics as characterise
 from logitlab.core.validation import Evaluation
@@ -85,7 +85,7 @@ def characteristics(
     """By outcome. `columns` are the predictors, unless others are chosen."""
     cohort = study.cohort
     values = _columns(study, DataSet(study.table, cohort.rows.used, cohort.y), columns)
-    return by_outcome(cohort, study.recipe, values, summary, tests) if values else []
+    return _by_outcome(values, cohort.y, cohort.outcome, study.recipe, summary, tests)
 
 
 def by_outcome(
@@ -96,12 +96,31 @@ def by_outcome(
     tests: bool = False,
 ) -> list[Block]:
     """The same, before any model has been fitted."""
-    columns, members = columns or cohort.columns, dict(zip(EVENT_NAMES, (~cohort.y, cohort.y), strict=True))
+    return _by_outcome(columns or cohort.columns, cohort.y, cohort.outcome, description, summary, tests)
+
+
+def external_characteristics(
+    study: Study,
+    external: tuple[Rows, Evaluation],
+    columns: Sequence[str] | None = None,
+    summary: str = BY_SHAPE,
+    tests: bool = False,
+) -> list[Block]:
+    """The same, of the file that tests a model developed elsewhere."""
+    table, result = external
+    values = _columns(study, DataSet(table, result.used, result.y), columns, is_external=True)
+    return _by_outcome(values, result.y, study.model.outcome, study.recipe, summary, tests)
+
+
+def _by_outcome(
+    columns: Mapping[str, Column], y: Array, outcome: Outcome, description: Description, summary: str, tests: bool
+) -> list[Block]:
+    members = dict(zip(EVENT_NAMES, (~y, y), strict=True))
     sizes = {group: int(rows.sum()) for group, rows in members.items()}
     found = characterise(grouped(columns, members))
     table = characteristics_table(found, sizes, _titles(description, columns), summary, tests)
-    caption = f"Characteristics of the rows analysed. The event is {cohort.outcome.phrase}"
-    return [table.captioned(caption, "characteristics")]
+    caption = f"Characteristics of the rows analysed. The event is {outcome.phrase}"
+    return [table.captioned(caption, "characteristics")] if columns else []
 
 
 def data_sets(

@@ -1,0 +1,143 @@
+"""The Methods of a paper: the data, the outcome and the predictors. Whatever the software cannot know is a Blank."""
+
+from collections.abc import Callable, Iterator
+
+from logitlab.core import minimum_sample_size
+from logitlab.core.model import Category, Predictor
+from logitlab.core.wording import listed, plural, quoted
+from logitlab.report.assessment import Assessment
+from logitlab.report.document import Blank
+from logitlab.report.paper import analysis
+from logitlab.report.study import Study
+
+Sentences = Iterator[str]
+EVERY = 500  # items in a list, since a paper must name them all
+
+
+def data(assessment: Assessment) -> Sentences:
+    study, external = assessment.study, assessment.external
+    if study.is_development:
+        yield f"The model was developed on {study.source.title} ({plural(study.cohort.flow.in_file, 'row')})."
+    if external:
+        yield f"The model was tested on {external.name} ({plural(external.result.flow.in_file, 'row')})."
+    if study.source.is_simulated:
+        yield "The people in it are simulated."
+    else:
+        yield Blank("the design, setting, centres and dates of each data set, and how its participants were recruited")
+    if study.model.filters:
+        yield f"Rows were eligible if they had {listed((rule.statement for rule in study.model.filters), EVERY)}."
+    if not study.source.is_simulated:
+        yield Blank("any other criteria for eligibility; treatments received; ethical approval and consent")
+
+
+def outcome(assessment: Assessment) -> Sentences:
+    found = assessment.study.model.outcome
+    event = " or ".join(f"“{each}”" for each in found.event)
+    yield f"The outcome was {found.title}, counted as the event where it was {event}."
+    yield Blank("its definition, when and by whom it was assessed, and whether they were blind to the predictors")
+
+
+def predictors(assessment: Assessment) -> Sentences:
+    study, design = assessment.study, assessment.study.model.design
+    recipe = study.recipe
+    if study.model.candidates:
+        yield f"The candidate predictors were {listed(map(recipe.title_of, recipe.predictors), EVERY)}."
+    if design.predictors:
+        kind = "Those kept were" if study.model.candidates else "The predictors were"
+        yield f"{kind} {listed(map(_described, design.predictors), EVERY)}."
+    yield Blank("why these were chosen, and how and when each was measured")
+    for name, formula in study.model.formulas.items():
+        yield f"{recipe.title_of(name)} was calculated as {formula.text}."
+    if design.logs:
+        yield f"{listed(map(design.title, design.logs), EVERY)} entered as the natural logarithm."
+    for name, knots in design.knots.items():
+        yield f"{design.title(name)} entered as a restricted cubic spline with {len(knots)} knots."
+    curved = (*design.logs, *design.knots)
+    if straight := [each.title for each in design.predictors if not each.is_discrete and each.name not in curved]:
+        yield f"{listed(straight, EVERY)} entered as linear in the log-odds."
+    if design.interactions:
+        pairs = [" with ".join(map(design.title, pair)) for pair in design.interactions]
+        yield f"The model included the interaction{'s' * (len(pairs) > 1)} of {listed(pairs, EVERY)}."
+
+
+def preparation(assessment: Assessment) -> Sentences:
+    study, recipe = assessment.study, assessment.study.recipe
+    if study.source.is_simulated or not study.is_development:
+        return
+    yield (
+        "The columns used were checked for codes that stand for missing values, extreme values, rare levels, repeated "
+        "rows and identifiers, collinearity, non-linearity, and predictors that give the outcome away."
+    )
+    for name, codes in recipe.missing.items():
+        yield f"In {recipe.title_of(name)}, {plural(len(codes), 'value was', 'values were')} declared to mean missing."
+    if recipe.rename:
+        yield f"Levels of {listed(map(recipe.title_of, recipe.rename), EVERY)} were named or merged, as the code shows."
+    if study.accepted:
+        yield f"The findings of {plural(len(study.accepted), 'check')} were looked at and judged harmless."
+    if study.source.decisions:
+        # They are not quoted, since they name rows and cells.
+        yield Blank("any of the reader's decisions that matter: they are listed under the file on the Data page")
+    yield Blank("any cleaning done before the file was made")
+
+
+def sample_size(assessment: Assessment) -> Sentences:
+    study, model = assessment.study, assessment.study.model
+    yield Blank("how the number of participants came about")
+    if study.is_development and model.converged and (needed := minimum_sample_size(model)):
+        yield (
+            f"Worked out afterwards from the fit, Riley's criteria call for {needed.n_minimum:,} rows for "
+            f"{plural(needed.parameters, 'parameter')}; the model was fitted on {model.rows_used:,}."
+        )
+
+
+def missing_values(assessment: Assessment) -> Sentences:
+    study = assessment.study
+    if study.is_development:
+        yield from _missing_in_development(study)
+    if assessment.external and (flow := assessment.external.result.flow).used < flow.eligible:
+        yield f"In {assessment.external.name}, rows with a missing or unusable value were left out."
+
+
+def _missing_in_development(study: Study) -> Sentences:
+    flow, recipe = study.cohort.flow, study.recipe
+    if not any(flow.missing.values()):
+        yield "No eligible row lacked the outcome or a predictor."
+        return
+    if any(each.code == "imputed" for each in study.model.messages):
+        yield (
+            f"Missing predictor values were imputed {recipe.imputations} times by chained equations with predictive "
+            "mean matching, from the other predictors and the outcome, which assumes that they are missing at random."
+        )
+        if flow.used < flow.eligible:
+            yield f"Rows without the outcome were left out: {flow.eligible - flow.used:,}."
+    else:
+        yield (
+            f"Only complete rows were analysed, which left out {flow.eligible - flow.used:,} of the "
+            f"{flow.eligible:,} eligible ({1 - flow.used / flow.eligible:.1%})."
+        )
+    yield Blank("why values are missing")
+
+
+def _described(predictor: Predictor) -> str:
+    if isinstance(predictor, Category):
+        return (
+            f"{predictor.title} ({len(predictor.levels)} levels, with {quoted(predictor.levels[:1])} as the reference)"
+        )
+    return predictor.axis_title
+
+
+# By the name that the checklist cites: a heading, and its sentences.
+METHODS: dict[str, tuple[str, Callable[[Assessment], Sentences]]] = {
+    "methods-data": ("Data", data),
+    "methods-outcome": ("Outcome", outcome),
+    "methods-predictors": ("Predictors", predictors),
+    "methods-preparation": ("Preparing the data", preparation),
+    "methods-size": ("Sample size", sample_size),
+    "methods-missing": ("Missing data", missing_values),
+    "methods-model": ("Model", analysis.model),
+    "methods-validation": ("Validation", analysis.validation),
+    "methods-sites": ("Sites", analysis.sites),
+    "methods-performance": ("Measures of performance", analysis.measures),
+    "methods-updating": ("Updating", analysis.updating),
+    "methods-software": ("Software", analysis.software),
+}
