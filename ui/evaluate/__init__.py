@@ -3,10 +3,11 @@
 from logitlab.ui.evaluate.judging import case_control
 from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations
 from logitlab.ui.evaluate.page import draw
-from logitlab.ui.evaluate.results import assess, file_in, matching_path, refitting, share
+from logitlab.ui.evaluate.results import assess, assessment_of, file_in, matching_path, refitting, share, subject_of
 
 __all__ = [
     "assess",
+    "assessment_of",
     "case_control",
     "current_model",
     "draw",
@@ -16,4 +17,5 @@ __all__ = [
     "recalibrations",
     "refitting",
     "share",
+    "subject_of",
 ]

@@ -1,20 +1,105 @@
-"""The Report page."""
+"""The Report page: download it, choose its parts, and preview it."""
 
 import streamlit as st
 
-from logitlab.report.web_page import report
+from logitlab.core import Message
+from logitlab.core.model import Progress
+from logitlab.core.wording import plural, quoted
+from logitlab.report.assessment import Assessment, Choices
+from logitlab.report.blocks import Text
+from logitlab.report.document import Blank, Document, Paragraph
+from logitlab.report.drawing import FORMATS
+from logitlab.report.exports import to_figures, to_html, to_word, to_workbook
+from logitlab.report.external import External
+from logitlab.report.paper import Options, assemble
+from logitlab.report.privacy import SMALLEST_GROUP
+from logitlab.report.study import Study
 from logitlab.ui import shell
-from logitlab.ui.evaluate import assess
-from logitlab.ui.widgets import download
+from logitlab.ui.evaluate import assessment_of, refitting, subject_of
+from logitlab.ui.report import choosing, preview
+from logitlab.ui.state import OWN
+from logitlab.ui.visit import cached, project
+from logitlab.ui.widgets import bind, download, show
+
+OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 def draw() -> None:
-    shell.heading("Report")
-    study = shell.study()
-    shell.flag(study)
-    assessment = assess(study)
-    st.markdown(
-        "One web page with the participants, the model, how well it did, and the code that reproduces it. "
-        "It follows your choices on Evaluate, and opens without a connection."
+    name = project().evaluate.model if project().evaluate.model in project().compare.models else OWN
+    shell.heading("Report", with_status=name == OWN)
+    assessment = assessment_of(subject_of(name))
+    study = assessment.study
+    if name != OWN:
+        show(Text(f"This report is of “{name}”, the model chosen on the Evaluate page.", "note"))
+    if not assessment.row_sets:
+        show(Text("There is nothing to report until a file has been matched to it."))
+        shell.link("evaluate", "Match it on Evaluate")
+        return
+    with refitting() as progress:
+        given = study, assessment.choices, assessment.external, assessment.checks, choosing.options(assessment)
+        document = cached(_document, *given, progress=progress)
+    with st.container(border=True):
+        show(Text(_contents(document)))
+        _downloads(document)
+    with st.container():
+        show(*_rare_levels(assessment))
+    choosing.draw(assessment)
+    preview.draw(document)
+
+
+def _document(
+    study: Study,
+    choices: Choices,
+    external: External | None,
+    checks: tuple[Message, ...],
+    options: Options,
+    progress: Progress,
+) -> Document:
+    return assemble(Assessment(study, choices, external, checks), options, progress)
+
+
+def _contents(document: Document) -> str:
+    paragraphs = (piece for piece in document.pieces if isinstance(piece, Paragraph))
+    blanks = sum(isinstance(sentence, Blank) for paragraph in paragraphs for sentence in paragraph.sentences)
+    to_fill = f", and {plural(blanks, 'marked blank')} for what only you can know" * bool(blanks)
+    return (
+        f"Your report has {plural(len(document.tables), 'table')} and {plural(len(document.figures), 'figure')}"
+        f"{to_fill}. It follows your choices on the other pages, and holds no patient's row."
     )
-    download("Download the report", "report.html", lambda: report(assessment), "text/html")
+
+
+def _downloads(document: Document) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        word, workbook = f"{OFFICE}.wordprocessingml.document", f"{OFFICE}.spreadsheetml.sheet"
+        download("Word", "report.docx", lambda: to_word(document), word, type="primary")
+        download("Web page", "report.html", lambda: to_html(document), "text/html")
+        download("Tables", "tables.xlsx", lambda: to_workbook(document), workbook, disabled=not document.tables)
+        chosen = project().report.image_format
+        download(
+            "Figures",
+            f"figures-{chosen}.zip",
+            lambda: to_figures(document, [chosen]),
+            "application/zip",
+            disabled=not document.figures,
+            help="Each at a journal's one- and two-column widths. TIFF and PNG are 300 dpi.",
+        )
+        formats = {each.upper(): each for each in FORMATS}
+        bind(
+            st.segmented_control,
+            "Format of the figures",
+            "report.image_format",
+            chosen,
+            options=formats,
+            required=True,
+            label_visibility="collapsed",
+        )
+
+
+def _rare_levels(assessment: Assessment) -> list[Text]:
+    if not (columns := [each.arguments["column"] for each in assessment.checks if each.code == "rare-levels"]):
+        return []
+    text = (
+        f"The model has a term for levels of {quoted(columns)} with under {SMALLEST_GROUP} rows, so its equation names "
+        "them. Merge them on the Data page before you share the report."
+    )
+    return [Text(text, "warning")]

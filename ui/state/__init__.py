@@ -5,7 +5,7 @@ from logitlab.ui.state.checking import Examination, examine, findings, is_accept
 from logitlab.ui.state.combinations import WayOut, ways_out
 from logitlab.ui.state.compare_choices import CompareChoices
 from logitlab.ui.state.data_choices import Accepted, DataChoices
-from logitlab.ui.state.datasets import Dataset
+from logitlab.ui.state.datasets import Dataset, uploaded
 from logitlab.ui.state.derived import (
     Trial,
     columns_behind,
@@ -101,6 +101,7 @@ __all__ = [
     "spelt",
     "trial_of",
     "unit_to_offer",
+    "uploaded",
     "users_of",
     "value_at",
     "ways_out",

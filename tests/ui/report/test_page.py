@@ -1,0 +1,69 @@
+"""The Report page, through AppTest."""
+
+import re
+
+import pytest
+
+from logitlab.core import Model
+from tests.app import give_file, go, project_of, run, start, study_of, text_of, widget
+from tests.report.studies import invented
+
+PEOPLE = invented().drop(columns=["patient", "albumin"])
+CHOOSING = {("views", "report parts"): True}
+
+
+def tables_in(app):
+    return int(re.search(r"Your report has (\d+) table", text_of(app))[1])
+
+
+def test_a_part_can_be_left_out_and_put_back():
+    app = start("report", {"first": PEOPLE}, CHOOSING)
+    before, kept = tables_in(app), widget(app.pills, "In the report").value
+    run(widget(app.pills, "In the report").set_value([each for each in kept if each != "Joint tests"]))
+    assert (tables_in(app), "tests" in project_of(app).report.left_out) == (before - 1, True)
+    run(widget(app.pills, "In the report").set_value(kept))
+    assert tables_in(app) == before
+
+
+def test_any_column_but_an_identifier_can_be_described():
+    app = start("report", {"first": PEOPLE}, CHOOSING)
+    assert "surname" not in widget(app.multiselect, "Characteristics").options
+    run(widget(app.multiselect, "Characteristics").set_value(["site"]))
+    text = text_of(go(app, "report", "Participants"))
+    assert f"North {(PEOPLE.site == 'North').sum()}" in text
+    assert "age, mean" not in text
+
+
+def test_it_is_of_the_model_chosen_on_evaluate():
+    published = Model.from_equation("died", {"intercept": -5, "age": 0.07})
+    app = start("report", {"first": PEOPLE}, {("compare.models", "Theirs"): published, "evaluate.model": "Theirs"})
+    assert "a published equation" in text_of(go(app, "report", "Methods"))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"prevalence": "30%", "realistic_age": "0.02", "seed": "4"},
+        {"data": "NHANES", "l2": "5"},
+        {"data": "Tutorial"},
+        {"solver": "Mini-batch descent", "passes": "2"},
+        {"data": "Two features", "overlap": "0.0", "rows": "50", "solver": "Newton's method"},
+    ],
+)
+def test_the_code_shown_reproduces_the_fit(query):
+    app, names = go(start("report", **query), "report", "Code"), {}
+    exec(app.code[-1].value, names)
+    assert names["model"].weights == pytest.approx(study_of(app).model.weights, rel=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_code_reads_the_visitors_own_files(tmp_path, monkeypatch):
+    app, later = start("report", {"first": PEOPLE}), invented(seed=1)
+    give_file(app, "second", later, "later.csv")
+    app, names = go(app, "report", "Code"), {}
+    monkeypatch.chdir(tmp_path)
+    PEOPLE.to_csv("patients.csv", index=False)
+    later.to_csv("later.csv", index=False)
+    exec(app.code[-1].value, names)
+    assert f"AUC {names['external'].auc:.3f}" in text_of(go(app, "report", "Summary"))

@@ -1,0 +1,73 @@
+"""Which parts the report has, and what its tables of characteristics describe."""
+
+from functools import partial
+
+import streamlit as st
+
+from logitlab.report.assessment import Assessment
+from logitlab.report.paper import Options, offered_parts
+from logitlab.report.sections.characteristics import BY_SHAPE, MEAN, MEDIAN
+from logitlab.ui import visit
+from logitlab.ui.state import SECOND, uploaded
+from logitlab.ui.visit import choose, project
+from logitlab.ui.widgets import bind, folded, mirror, titled
+
+SUMMARIES = {"Median if skewed": BY_SHAPE, "Mean (SD)": MEAN, "Median (IQR)": MEDIAN}
+
+
+def options(assessment: Assessment) -> Options:
+    chosen, second = project().report, visit.workspace().upload(SECOND)
+    code = uploaded(second, distinct=False).source.code if second else ""
+    return Options(chosen.left_out, _columns(assessment), chosen.summary, chosen.tests, code)
+
+
+def draw(assessment: Assessment) -> None:
+    with folded("Choose the parts", "report parts") as is_open:
+        if is_open:
+            _parts(assessment)
+            if "characteristics" not in project().report.left_out:
+                _characteristics(assessment)
+
+
+def _parts(assessment: Assessment) -> None:
+    offered, left_out = offered_parts(assessment), project().report.left_out
+    kept = [title for key, title in offered.items() if key not in left_out]
+    store = partial(_store_parts, offered)
+    mirror(
+        st.pills,
+        "In the report",
+        "report.parts",
+        kept,
+        store,
+        options=list(offered.values()),
+        selection_mode="multi",
+        wrap=True,
+    )
+
+
+def _store_parts(offered: dict[str, str], kept: list[str]) -> None:
+    elsewhere = [key for key in project().report.left_out if key not in offered]
+    choose("report.left_out", [*elsewhere, *(key for key, title in offered.items() if title not in kept)])
+
+
+def _characteristics(assessment: Assessment) -> None:
+    recipe = assessment.study.recipe
+    menu = titled("report columns", {name: recipe.title_of(name) for name in _describable(assessment)})
+    hint = "No other column of your file goes into the report."
+    bind(st.multiselect, "Characteristics to describe", "report.columns", list(recipe.predictors), help=hint, **menu)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        bind(st.segmented_control, "Measurements as", "report.summary", BY_SHAPE, options=SUMMARIES, required=True)
+        bind(st.toggle, "Tests between the groups", "report.tests")
+
+
+def _describable(assessment: Assessment) -> list[str]:
+    """Never an identifier, a date or free text."""
+    study = assessment.study
+    facts = study.facts if study.is_development or not assessment.external else assessment.external.facts
+    others = (name for name, column in facts.items() if column.kind in ("number", "category"))
+    return [name for name in dict.fromkeys([*study.recipe.predictors, *others]) if name != study.recipe.outcome]
+
+
+def _columns(assessment: Assessment) -> tuple[str, ...] | None:
+    describable = _describable(assessment) if project().report.columns else []
+    return tuple(name for name in project().report.columns or () if name in describable) or None

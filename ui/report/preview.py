@@ -1,0 +1,31 @@
+"""The report on the page, a chapter at a time."""
+
+import streamlit as st
+
+from logitlab.report.blocks import Chart, Table, Text
+from logitlab.report.document import Document, Heading, Paragraph, Piece
+from logitlab.report.exports import html_of
+from logitlab.ui.widgets import open_tab, show
+
+WIDTH = 820  # pixels, about as a printed page reads
+
+
+def draw(document: Document) -> None:
+    chapters = document.chapters
+    with open_tab("report_tab", list(chapters)) as title, st.container(width=WIDTH):
+        for piece in chapters[title]:
+            _show(piece)
+
+
+def _show(piece: Piece) -> None:
+    match piece:
+        case Heading(text):
+            show(Text(text, "heading"))
+        case Paragraph():
+            st.html(html_of(piece))
+        case Table():
+            show(*[Text(piece.caption)] * bool(piece.caption), piece)
+        case Chart():
+            show(piece, Text(piece.caption, "note"))
+        case Text():
+            show(piece)
