@@ -121,7 +121,9 @@ class Matching:
         needed, taken = self.needed(model, with_outcome), _titles(model)
         matched = Matched({name: column for name, column in own.items() if match(name, taken) is None})
         matched |= {name: self._column(model, name, own[self.columns[name]]) for name in needed if self.columns[name]}
-        matched.settled = {*self.units, *self.factors, *(name for name in needed if not self.columns[name])}
+        # A conversion that leaves a column out of range is asked about again: the file may since have been corrected.
+        confirmed = {*self.units, *self.factors} - {each.arguments["column"] for each in self.conversions(model)}
+        matched.settled = {*confirmed, *(name for name in needed if not self.columns[name])}
         if with_outcome and self.event is not None:
             outcome = model.outcome
             labels = as_labels(outcome_column(model, matched), outcome.missing)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import streamlit as st
@@ -67,13 +67,15 @@ class ColumnControls:
         if doubt.code in ("missing-code", "extreme-value") and doubt.arguments["values"]:
             codes = (*(self._answer("missing") or ()), *doubt.arguments["values"])
             return {f"Treat {', '.join(doubt.arguments['values'])} as missing": {"missing": codes}}
+        if doubt.code == "unknown-outcome" and self._header:
+            return {"Leave them out": {"levels": self._shown_meanings()}}
         if doubt.code in ("other-unit", "stated-unit") and isinstance(predictor, Numeric):
             names = f"{predictor.name} {predictor.label}"
             own = predictor.unit or likely_unit(names, predictor.typical)
             for unit, size in list(conversions(names, own).items())[1:]:
                 answers = {"units": unit, "factors": None if predictor.unit else size}
                 offers[f"Convert from {unit} to {own} (× {size:.5g})"] = answers
-            offers["Use the values as they are"] = {"factors": 1.0}
+            offers["Use the values as they are"] = {"units": None, "factors": 1.0}
         return offers
 
     def _source(self) -> None:
@@ -87,22 +89,26 @@ class ColumnControls:
         self._menu(self.title, headers, self._header, store, "Choose a column", 220)
 
     def _values(self, meanings: dict[str, str]) -> None:
-        values = list(as_labels(self.match.file[self._header]).counts())
-        if len(values) > MOST_VALUES:
-            show(Text(f"It has {len(values):,} different values, too many to match one by one.", "note"))
+        if len(self._file_values) > MOST_VALUES:
+            show(Text(f"It has {len(self._file_values):,} different values, too many to match one by one.", "note"))
             return
-        chosen = self._answer("levels") or {}
-        shown = self.match.usual_meanings(self.name, values) | {
-            value: each for value, each in chosen.items() if each in meanings.values()
-        }
-        for value in values:
+        shown = self._shown_meanings()
 
-            def store(meaning: str | None, value: str = value) -> None:
-                self._store(
-                    "levels", {text: each for text, each in (shown | {value: meaning}).items() if each is not None}
-                )
+        def store(value: str, meaning: str | None) -> None:
+            others = {other: each for other, each in shown.items() if other != value}
+            self._store("levels", others if meaning is None else others | {value: meaning})
 
-            self._menu(f"“{value}” is", meanings, shown.get(value), store, "Choose")
+        for value in self._file_values:
+            self._menu(f"“{value}” is", meanings, shown.get(value), partial(store, value), "Choose")
+
+    def _shown_meanings(self) -> dict[str, str]:
+        meanings = self.match.usual_meanings(self.name, self._file_values) | dict(self._answer("levels") or {})
+        possible = self.match.meanings(self.name).values()
+        return {value: each for value, each in meanings.items() if each is not None and each in possible}
+
+    @cached_property
+    def _file_values(self) -> list[str]:
+        return list(as_labels(self.match.file[self._header]).counts())
 
     def _unit(self, predictor: Numeric) -> None:
         stated = self._answer("units")

@@ -74,11 +74,18 @@ def test_another_unit_is_offered_and_never_assumed(units):
     assert "external rows" not in text_of(app)
     assert_judged_on(click(app, "Convert from mmol/L to mg/dL"), LATER)
     assert "converted from mmol/L" in text_of(app)
+    give_file(app, "second", LATER)  # corrected, so that the conversion is now the error
+    assert "external rows" not in text_of(run(app))
+    assert_judged_on(click(app, "Use the values as they are"), LATER)
 
 
 def test_an_unknown_outcome_is_left_out_unless_the_user_says_otherwise():
     app = opened(LATER.assign(diabetes=LATER["diabetes"].where(LATER.index >= 40, 9)))
     assert_judged_on(app, LATER[40:])
+    assert "neither the event" not in text_of(click(app, "Leave them out"))
+    assert_judged_on(app, LATER[40:])
+    workspace_of(app).undo()
+    run(app)
     assert_judged_on(
         pick(app, "“9” is", "Not the event"), LATER.assign(diabetes=LATER["diabetes"] * (LATER.index >= 40))
     )
