@@ -14,7 +14,7 @@ from logitlab.report.drawing import Axis, Panel, Picture, Points, Rule
 PANELS = {
     "AUC": ("auc", 0.5),
     "Slope": ("calibration_slope", 1.0),
-    "Observed / expected": ("observed_over_expected", 1.0),
+    "O/E": ("observed_over_expected", 1.0),
 }
 WIDEST = (-1.0, 4.0)  # one wild interval must not flatten the rest
 

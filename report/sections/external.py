@@ -28,6 +28,8 @@ def rows_used(external: External) -> str:
         f"The model was tested, unchanged, on {flow.used:,} of the {plural(flow.in_file, 'row')} of {external.name}, "
         f"with {plural(flow.events, 'event')}."
     )
+    if result.prevalence:
+        text += f" As a case-control sample, they are weighted to a prevalence of {words.share(result.prevalence)}."
     if min(result.events, result.rows - result.events) < FEWEST_EVENTS:
         text += f" With fewer than {FEWEST_EVENTS} of each outcome, its figures are rough."
     return text

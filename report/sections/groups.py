@@ -54,7 +54,7 @@ def _by_group(groups: Mapping[str, Evaluation], title: str, lead: str, caption: 
         return [Text(f"{lead}: no group has {SMALLEST_GROUP} rows with the event and {SMALLEST_GROUP} without it.")]
     return [
         Text(f"{lead}: {_spread(measured)}"),
-        group_forest(measured).captioned(caption, name),
+        group_forest(measured).captioned(f"{caption}. O/E, observed over expected", name),
         Table([title, SIZE, *SHOWN], rows, caption, name, note),
     ]
 

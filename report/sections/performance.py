@@ -59,11 +59,11 @@ def confusion_table(confusion: Confusion) -> Table:
 def decisions(result: Evaluation, rows: str, threshold: float) -> list[Block]:
     confusion, at = result.confusion(threshold), threshold_text(threshold)
     model, everyone = _net_benefit(result, threshold)
-    verdict = "better than" if model > max(everyone, 0) else "no better than"
+    rival = f"treating all ({words.significant(everyone, 3)})" if everyone > 0 else "treating nobody (0)"
     text = (
         f"{rows}: acting on a risk of {at} or more finds {confusion.tp:,} of {result.events:,} events, with "
-        f"{plural(confusion.fp, 'false alarm')}. Its net benefit of {words.significant(model, 3)} is {verdict} "
-        f"treating all ({words.significant(everyone, 3)}) or none (0), whichever is best."
+        f"{plural(confusion.fp, 'false alarm')}. Its net benefit of {words.significant(model, 3)} is "
+        f"{'better' if model > max(everyone, 0) else 'no better'} than {rival}, the best choice without a model."
     )
     counts = confusion_table(confusion).captioned(f"Classification at a risk of {at} ({rows.lower()})", "confusion")
     curve = charts.decision_curve(result, threshold).captioned(f"Decision curve ({rows.lower()})", "decision-curve")

@@ -35,11 +35,14 @@ def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Te
         rows, figures = headline
         sentences = [_discrimination(model, figures, source_of(assessment, rows))]
         if isinstance(figures, Bootstrap) or rows == CROSS_VALIDATED:
-            sentences.append(_overfitting(figures))
+            doubts = _doubts(assessment.checks, ())
+            caution = f"Note that {listed(doubts)}." if doubts else "Only new rows can show that its risks are right."
+            sentences.append(f"{_overfitting(figures)} {caution}")
         else:
             own = external.messages if external and rows == external.rows else figures.messages
             doubts = _doubts([*model.messages, *assessment.checks], own)
-            sentences += [_calibration(figures, doubts, rows == TEST and not study.hold_out), _rows_lost(figures)]
+            sentences = [f"{sentences[0]} {_rows_lost(figures)}".strip()]
+            sentences.append(_calibration(figures, doubts, rows == TEST and not study.hold_out))
     if study.on_test and study.on_test.one_class:
         sentences.append("The test rows all have the same outcome, so they cannot judge the model.")
     if external and not external.is_external:
@@ -85,7 +88,7 @@ def calibration_faults(result: Evaluation, is_random_split: bool = False) -> tup
         faults.append("too extreme" if slope < 1 else "too close to the average")
         is_bad |= not _holds(BAD_SLOPES, slope)
     if _chance_of_bend(result) < 0.01:
-        faults.append("off in part of their range, where the calibration curve bends")
+        faults.append("wrong in part of their range (the calibration curve bends)")
     return faults, is_bad
 
 
@@ -93,15 +96,18 @@ def _calibration(result: Evaluation, doubts: list[str], is_random_split: bool) -
     slope, shift = result.calibration_slope, result.calibration_in_the_large
     slopes, shifts = result.calibration_slope_ci, result.calibration_in_the_large_ci
     figures = (
-        f"{words.share(result.mean_predicted)} predicted against {words.share(result.observed)} observed, calibration "
+        f"{words.share(result.mean_predicted)} predicted against {words.share(result.observed)} "
+        + ("in the population, calibration " if result.prevalence else "observed, calibration ")
         + ("slope cannot be estimated" if slope is None else f"slope {words.with_interval(slope, slopes, 2)}")
     )
     faults, is_bad = calibration_faults(result, is_random_split)
+    caution = f" Note that {listed(doubts)}." * bool(doubts)
+    if is_bad:
+        return f"It is badly calibrated, with risks that are {listed(faults)}: {figures}.{caution}"
     if faults:
-        judgement = "It is badly calibrated" if is_bad else "Its risks should not be taken as they are"
-        return f"{judgement}: {'its risks' if is_bad else 'they'} are {listed(faults)} ({figures})."
+        return f"Its risks are {listed(faults)}: {figures}.{caution}"
     if doubts:
-        return f"These rows show no clear fault in its risks ({figures}), but {listed(doubts)}."
+        return f"These rows show no clear fault in its risks: {figures}.{caution}"
     is_precise = all(each and each[1] - each[0] <= WIDEST_INTERVAL for each in (slopes, shifts))
     is_off = abs(shift) > SOUND_SHIFT or slope is None or not _holds(SOUND_SLOPES, slope)
     if is_off or _chance_of_bend(result) < 0.05 or not is_precise:
@@ -154,7 +160,7 @@ def _overfitting(figures: Evaluation | Bootstrap) -> str:
         return f"It {extent}, so expect its risks to be too extreme in new people: {figure}."
     if interval and interval[0] < BAD_SLOPES[0]:
         return f"These rows are too few to say how far it overfits: {figure}."
-    return f"It shows little overfitting: {figure}. Whether its risks are right takes new rows to tell."
+    return f"It shows little overfitting: {figure}."
 
 
 def _enough_data(model: Model) -> str:

@@ -37,7 +37,7 @@ def draw() -> None:
 
 
 def _verdict(subject: Subject, assessment: Assessment) -> None:
-    with st.container(border=True, gap="xsmall"):
+    with st.container(border=True, gap="xsmall", key="ll_verdict"):
         with refitting() as progress:
             sentences = verdict(assessment, progress)
         show(*sentences)

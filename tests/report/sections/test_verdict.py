@@ -46,7 +46,7 @@ def test_a_sound_model_is_taken_at_face_value_only_on_new_rows():
     ("change", "fault"),
     [
         ({"shift": -0.35}, "too high on average"),
-        ({"shift": 1.0}, "badly calibrated: its risks are too low on average"),
+        ({"shift": 1.0}, "badly calibrated, with risks that are too low on average"),
         ({"slope": 0.45}, "too extreme"),
         ({"slope": 1.4}, "too close to the average"),
         ({"bend": 0.5}, "the calibration curve bends"),
@@ -65,6 +65,7 @@ def test_few_new_rows_settle_nothing():
 def test_an_open_check_of_non_linearity_forbids_face_value():
     text = said(study(patients(6000, bend=0.15)), patients(6000, seed=1, bend=0.04))
     assert "takes “glucose” for a straight line" in text
+    assert "takes “glucose” for a straight line" in said(study(patients(6000, bend=0.15)))
     assert "face value" not in text
 
 
@@ -115,5 +116,5 @@ def test_one_event_cannot_be_estimated():
 def test_a_published_model_that_doubles_the_risk_is_badly_calibrated():
     model = Model.from_equation("diabetes", {"intercept": -9.3, "age": 0.04, "glucose": 1 / 15})
     text = said(Study.of(model, FIRST))
-    assert "badly calibrated: its risks are too high on average" in text
+    assert "badly calibrated, with risks that are too high on average" in text
     assert "Riley" not in text
