@@ -17,11 +17,14 @@ from logitlab.ui.widgets import bind, show, titled
 RESAMPLES = [20, 50, 100, 200, 500, 1000, 2000]
 
 
-def optimism(assessment: Assessment) -> None:
+def effort(assessment: Assessment) -> None:
     if assessment.can_resample:
         with st.container(horizontal=True, gap="medium"):
             bind(st.select_slider, "Bootstrap resamples", "evaluate.resamples", assessment.resamples, options=RESAMPLES)
             bind(st.slider, "Cross-validation folds", "evaluate.folds", assessment.folds, min_value=2, max_value=20)
+
+
+def optimism(assessment: Assessment) -> None:
     with refitting() as progress:
         blocks = internal_validation(assessment, progress)
     show(*blocks)

@@ -1,4 +1,4 @@
-"""The tabs that show one set of rows."""
+"""The tabs that any model has."""
 
 import streamlit as st
 
@@ -6,10 +6,10 @@ from logitlab.core import InputError
 from logitlab.core.validation import Evaluation
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Text
-from logitlab.report.sections import groups, performance
+from logitlab.report.sections import figures, groups, performance
 from logitlab.report.sections.performance import threshold_text
 from logitlab.ui import shell
-from logitlab.ui.evaluate.results import choose_rows, refitting, share, slot_of
+from logitlab.ui.evaluate.results import choose_rows, refitting, share, slots_of
 from logitlab.ui.state import LEAST_PERCENT, MOST_PERCENT
 from logitlab.ui.visit import cached, choose, project
 from logitlab.ui.widgets import bind, error, folded, mirror, show, titled
@@ -26,13 +26,19 @@ def discrimination(assessment: Assessment) -> None:
 def calibration(assessment: Assessment) -> None:
     rows, result = _rows_shown(assessment)
     show(*cached(performance.calibration, result, rows))
-    case_control(slot_of(assessment, rows))
+    case_control(*slots_of(assessment))
 
 
 def decisions(assessment: Assessment) -> None:
     rows, result = _rows_shown(assessment)
     at_threshold(result, rows, assessment.usual_threshold)
-    case_control(slot_of(assessment, rows))
+    case_control(*slots_of(assessment))
+
+
+def all_figures(assessment: Assessment) -> None:
+    with refitting() as progress:
+        blocks = figures.every_data_set(assessment, progress)
+    show(*blocks)
 
 
 def subgroups(assessment: Assessment) -> None:
@@ -52,16 +58,27 @@ def subgroups(assessment: Assessment) -> None:
         error(problem)
 
 
-def case_control(slot: str) -> None:
-    path = f"evaluate.{slot}_prevalence"
-    with folded("A case-control sample?", f"case control {slot}") as is_open:
-        if is_open:
-            st.caption(
-                f"If the {slot} file's rows were chosen by their outcome, its share of events is not the population's. "
-                "Give the real one, and risks, predictive values and net benefit follow it."
-            )
-            limits = {"min_value": LEAST_PERCENT, "max_value": MOST_PERCENT}
-            bind(st.number_input, "Real prevalence (%)", path, value=None, step=1.0, format="%g", width=220, **limits)
+def case_control(*slots: str) -> None:
+    with folded("A case-control sample?", "case control") as is_open:
+        if not is_open:
+            return
+        st.caption(
+            "If a file's rows were chosen by their outcome, its share of events is not the population's. Give the "
+            "real one, and risks, predictive values and net benefit follow it."
+        )
+        with st.container(horizontal=True):
+            for slot in slots:
+                bind(
+                    st.number_input,
+                    f"Real prevalence for the {slot} file (%)",
+                    f"evaluate.{slot}_prevalence",
+                    value=None,
+                    min_value=LEAST_PERCENT,
+                    max_value=MOST_PERCENT,
+                    step=1.0,
+                    format="%g",
+                    width=280,
+                )
 
 
 def _rows_shown(assessment: Assessment) -> tuple[str, Evaluation]:
@@ -93,8 +110,10 @@ def at_threshold(result: Evaluation, rows: str, usual: float) -> None:
     options[threshold_text(current / 100)] = current
     youden = min(max(round(100 * result.decisions.youden_threshold, 10), LEAST_PERCENT), MOST_PERCENT)
     meaning = "The risk at which you would act. At 20%, one event found is worth four false alarms."
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    left, right = st.columns([4, 1], vertical_alignment="center", gap="medium")
+    with left:
         bind(st.select_slider, "Risk threshold", "evaluate.threshold", current, options=options, help=meaning)
+    with right:
         label = f"Use Youden's, {threshold_text(youden / 100)}"
         st.button(label, "youden", on_click=choose, args=("evaluate.threshold", youden), disabled=youden == current)
     show(*performance.decisions(result, rows, share(current) or usual))

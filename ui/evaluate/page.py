@@ -4,7 +4,6 @@ import streamlit as st
 
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Text
-from logitlab.report.sections.figures import every_data_set
 from logitlab.report.sections.verdict import verdict
 from logitlab.ui import shell
 from logitlab.ui.evaluate import effects, external, internal, judging
@@ -13,6 +12,15 @@ from logitlab.ui.state import FIRST, OWN, SECOND
 from logitlab.ui.visit import project
 from logitlab.ui.widgets import bind, let_it_paint, open_tab, show
 
+TABS = {
+    "Discrimination": judging.discrimination,
+    "Calibration": judging.calibration,
+    "Decisions": judging.decisions,
+    "All figures": judging.all_figures,
+    "Subgroups": judging.subgroups,
+    "Effects": effects.draw,
+}
+OWN_TABS = {"Optimism": internal.optimism, "Diagnostics": internal.diagnostics}
 FILE_TAB = "External validation"
 
 
@@ -32,8 +40,18 @@ def draw() -> None:
     if not assessment.row_sets:
         external.draw(subject, assessment)
         return
-    _verdict(subject, assessment)
-    _tabs(subject, assessment)
+    head = st.container(gap="small")
+    tabs = TABS | (OWN_TABS if subject.study.is_development else {})
+    with open_tab("evaluate_tab", [*tabs, FILE_TAB]) as tab:
+        # The verdict may take a long resampling, so the controls that can cut that short are drawn before it.
+        if tab == FILE_TAB:
+            external.draw(subject, assessment)
+        elif tab == "Optimism":
+            internal.effort(assessment)
+        with head:
+            _verdict(subject, assessment)
+        if tab != FILE_TAB:
+            tabs[tab](assessment)
 
 
 def _verdict(subject: Subject, assessment: Assessment) -> None:
@@ -48,30 +66,5 @@ def _verdict(subject: Subject, assessment: Assessment) -> None:
     if subject.name == OWN:
         shell.flag(subject.study)
     else:
-        with st.container():
-            shell.notes(subject.study.model)
+        shell.notes(subject.study.model)
     let_it_paint()
-
-
-def _tabs(subject: Subject, assessment: Assessment) -> None:
-    is_own = subject.study.is_development
-    tabs = {
-        "Discrimination": judging.discrimination,
-        "Calibration": judging.calibration,
-        "Decisions": judging.decisions,
-        "All figures": _all_figures,
-        "Subgroups": judging.subgroups,
-        "Effects": effects.draw,
-        **({"Optimism": internal.optimism, "Diagnostics": internal.diagnostics} if is_own else {}),
-    }
-    with open_tab("evaluate_tab", [*tabs, FILE_TAB]) as tab:
-        if tab == FILE_TAB:
-            external.draw(subject, assessment)
-        else:
-            tabs[tab](assessment)
-
-
-def _all_figures(assessment: Assessment) -> None:
-    with refitting() as progress:
-        blocks = every_data_set(assessment, progress)
-    show(*blocks)

@@ -83,10 +83,11 @@ def file_in(slot: str) -> tuple[str, Table, dict[str, str]] | None:
     return (upload.name, upload.table, dict(upload.reading.units)) if upload else None
 
 
-def slot_of(assessment: Assessment, rows: str) -> str:
-    """The file that these rows are in."""
+def slots_of(assessment: Assessment) -> list[str]:
+    """The files whose rows it has."""
     external = assessment.external
-    return SECOND if external and rows == external.rows and external.match.file is not visit.dataset().table else FIRST
+    is_on_second = external is not None and external.match.file is not visit.dataset().table
+    return [FIRST] * (assessment.study.is_development or not is_on_second) + [SECOND] * is_on_second
 
 
 def matching_path(name: str, slot: str) -> Path:

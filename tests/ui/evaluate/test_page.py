@@ -199,7 +199,7 @@ def test_every_tab_opens_for_every_kind_of_model(recipe, choices):
         "file": fit(LATER, "diabetes", ["age"]),
     }
     usual = {"compare.models": others, "evaluate.resamples": 20, "evaluate.subgroup": "sex", "evaluate.sites": "site"}
-    folds = ("increments", "evaluate coefficients", "profile", "equation", "case control second")
+    folds = ("increments", "evaluate coefficients", "profile", "equation", "case control")
     usual |= {("views", name): True for name in folds} | UNFOLDED | {("evaluate.second_recalibrations", OWN): "slope"}
     app = opened(widened(LATER[:300]), usual | choices, widened(FIRST[:300]), **recipe)
     tabs = [tab.label for tab in app.tabs]
