@@ -3,7 +3,17 @@
 from logitlab.core.table.answers import answers, natural_order
 from logitlab.core.table.characteristics import Characteristic, Summary, characteristics, grouped
 from logitlab.core.table.checks import column_checks, predictor_checks
-from logitlab.core.table.cohort import NOTABLE_LOSS, Cohort, Flow, Rows, choose_rows, cluster_numbers, column_of, select
+from logitlab.core.table.cohort import (
+    HEAVY_LOSS,
+    NOTABLE_LOSS,
+    Cohort,
+    Flow,
+    Rows,
+    choose_rows,
+    cluster_numbers,
+    column_of,
+    select,
+)
 from logitlab.core.table.columns import (
     MOST_LEVELS,
     SMALLEST_GROUP,
@@ -67,6 +77,7 @@ __all__ = [
     "DATE",
     "DAYS_IN_A_YEAR",
     "DAY_FIRST",
+    "HEAVY_LOSS",
     "IDENTIFIER_WORDS",
     "INCOMPLETE",
     "KILOGRAMS_PER_POUND",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from logitlab.core import Message, Model, minimum_sample_size
 from logitlab.core.model import Progress
+from logitlab.core.table import HEAVY_LOSS
 from logitlab.core.validation import Bootstrap, Evaluation
 from logitlab.core.wording import listed, plural, quoted
 from logitlab.report import words
@@ -35,12 +36,12 @@ def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Te
         rows, figures = headline
         sentences = [_discrimination(model, figures, source_of(assessment, rows))]
         if isinstance(figures, Bootstrap) or rows == CROSS_VALIDATED:
-            doubts = _doubts(assessment.checks, ())
+            doubts = _doubts(assessment.checks)
             caution = f"Note that {listed(doubts)}." if doubts else "Only new rows can show that its risks are right."
             sentences.append(f"{_overfitting(figures)} {caution}")
         else:
             own = external.messages if external and rows == external.rows else figures.messages
-            doubts = _doubts([*model.messages, *assessment.checks], own)
+            doubts = _doubts([*model.messages, *assessment.checks, *own])
             sentences = [f"{sentences[0]} {_rows_lost(figures)}".strip()]
             sentences.append(_calibration(figures, doubts, rows == TEST and not study.hold_out))
     if study.on_test and study.on_test.one_class:
@@ -123,16 +124,16 @@ def _chance_of_bend(result: Evaluation) -> float:
     return 1.0 if ((curve.lower <= curve.x) & (curve.x <= curve.upper)).all() else 0.02
 
 
-def _doubts(of_model: Iterable[Message], of_rows: Iterable[Message]) -> list[str]:
+def _doubts(messages: Iterable[Message]) -> list[str]:
     """Whatever would contradict a clean bill, as clauses."""
-    ours, theirs = ([each for each in messages if each.is_warning] for messages in (of_model, of_rows))
+    found = [each for each in messages if each.is_warning or _is_heavy_loss(each)]
 
     def clauses() -> Iterator[str]:
-        if bent := [each.arguments["column"] for each in ours if each.code == "not-linear"]:
+        if bent := [each.arguments["column"] for each in found if each.code == "not-linear"]:
             yield f"the model takes {quoted(bent)} for a straight line, so some people's risks will be wrong"
-        if any(each.code == "rows-lost" for each in (*ours, *theirs)):
+        if any(each.code == "rows-lost" for each in found):
             yield "so many rows were left out that those kept may not stand for the rest"
-        if odd := dict.fromkeys(each.arguments["column"] for each in (*ours, *theirs) if each.code in DOUBTFUL_VALUES):
+        if odd := dict.fromkeys(each.arguments["column"] for each in found if each.code in DOUBTFUL_VALUES):
             yield f"the values of {quoted(odd)} are in doubt"
 
     return list(clauses())
@@ -176,11 +177,16 @@ def _enough_data(model: Model) -> str:
         minimum += f" for {plural(needed.parameters, 'candidate term')}"
     if model.rows_used < needed.n_minimum:
         return f"There was too little data: {rows}. {minimum}."
-    if loss and loss.is_warning:
+    if loss and _is_heavy_loss(loss):
         return f"It rests on {rows}. {minimum}, but no number of rows makes up for such a loss."
     if model.procedure and model.procedure.cluster:
         return f"It rests on {rows}. {minimum}, but that counts separate people, and these rows are clustered."
     return f"There was enough data: {rows}. {minimum}."
+
+
+def _is_heavy_loss(finding: Message) -> bool:
+    """Whether or not the user has accepted it."""
+    return finding.code == "rows-lost" and finding.arguments["rows"] > HEAVY_LOSS * finding.arguments["of"]
 
 
 def _holds(interval: tuple[float, float], value: float) -> bool:

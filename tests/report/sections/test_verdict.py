@@ -1,5 +1,7 @@
 """Each sentence of the verdict follows from what it describes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -82,6 +84,8 @@ def test_a_heavy_loss_of_rows_is_never_called_enough():
     assert "enough data" in said(SOUND)
     assert "enough" not in said(study(holed))
     assert "4,000 of 6,000 (67%)" in said(study(holed))
+    accepted = tuple(replace(each, severity="note") for each in study(holed).model.messages)
+    assert "enough" not in said(Study.of(replace(study(holed).model, messages=accepted), holed))
 
 
 def test_sample_size_counts_the_candidates():
