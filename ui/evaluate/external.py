@@ -10,7 +10,7 @@ from logitlab.ui import shell
 from logitlab.ui.evaluate.judging import case_control
 from logitlab.ui.evaluate.models import origin_of, recalibrated_model
 from logitlab.ui.evaluate.results import Subject, file_in, matching_path, on_file, recalibration_path
-from logitlab.ui.state import FIRST, SECOND
+from logitlab.ui.state import FIRST, SECOND, renumbered
 from logitlab.ui.visit import choose
 from logitlab.ui.widgets import download, error, matching_panel, mirror, show, upload_slot
 
@@ -25,10 +25,10 @@ def draw(subject: Subject, assessment: Assessment) -> None:
     if (file := file_in(subject.slot)) is None:
         st.caption("The model is tested on it unchanged. Columns are matched by name, and you can match the rest.")
         return
-    external, (_, table, units) = assessment.external, file
-    findings = external.messages if external else ()
+    external = assessment.external
+    findings = [renumbered(each, file.row_numbers) for each in (external.messages if external else ())]
     path, doubts = matching_path(subject.name, subject.slot), [each for each in findings if each.code in MATCHABLE]
-    match = matching_panel(subject.study.model, table, path, units, findings=doubts)
+    match = matching_panel(subject.study.model, file.table, path, file.units, findings=doubts)
     if isinstance(problem := on_file(subject), str):
         error(problem)
     if external:

@@ -65,6 +65,5 @@ def _sites(assessment: Assessment) -> None:
 
 def _row_name(study: Study, training_row: int) -> str:
     """As a spreadsheet numbers it, where the table is a file's."""
-    row, dataset = int(study.training.index[training_row]), visit.dataset()
-    numbers = dataset.upload.reading.row_numbers if dataset.upload and dataset.upload.table is dataset.table else None
+    row, numbers = int(study.training.index[training_row]), visit.dataset().row_numbers
     return f"{row + 1 if numbers is None else numbers[row]:,}"

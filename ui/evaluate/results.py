@@ -1,11 +1,12 @@
 """What the project's choices come to, with nothing drawn but progress. Other pages start from these too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from logitlab.core import InputError, Message, Model
+from logitlab.core.arrays import Array
 from logitlab.core.model import Progress
 from logitlab.core.table import Table
 from logitlab.report.assessment import Assessment, Choices
@@ -24,6 +25,13 @@ class Subject(NamedTuple):
     name: str
     study: Study
     slot: str
+
+
+class File(NamedTuple):
+    name: str
+    table: Table
+    units: Mapping[str, str]  # as the file or the visitor states them
+    row_numbers: Array | None
 
 
 def assess(study: Study) -> Assessment:
@@ -65,22 +73,20 @@ def on_file(subject: Subject) -> External | str | None:
     name, study, slot = subject
     if (file := file_in(slot)) is None:
         return None
-    title, table, units = file
-    match = matched_file(study.model, table, matching_path(name, slot), units)
+    match = matched_file(study.model, file.table, matching_path(name, slot), file.units)
     if match.table is None:
         return None
     development = study.table if study.is_development else None
     prevalence = share(value_at(project(), f"evaluate.{slot}_prevalence"))
-    return cached(_evaluated, title, match, development, _population(subject), prevalence, keep=2)
+    return cached(_evaluated, file.name, match, development, _population(subject), prevalence, keep=2)
 
 
-def file_in(slot: str) -> tuple[str, Table, dict[str, str]] | None:
-    """Its name, its table and the units that it is said to be in."""
+def file_in(slot: str) -> File | None:
     if slot == FIRST:
         dataset = visit.dataset()
-        return dataset.source.title, dataset.table, dict(project().recipe.units)
+        return File(dataset.source.title, dataset.table, project().recipe.units, dataset.row_numbers)
     upload = visit.workspace().upload(slot)
-    return (upload.name, upload.table, dict(upload.reading.units)) if upload else None
+    return File(upload.name, upload.table, upload.reading.units, upload.reading.row_numbers) if upload else None
 
 
 def slots_of(assessment: Assessment) -> list[str]:
@@ -110,7 +116,7 @@ def refitting() -> Iterator[Progress]:
 
 
 def current_checks() -> tuple[Message, ...]:
-    return tuple(cached(open_checks, visit.dataset(), project().recipe.applicable(), project().data.accepted))
+    return tuple(open_checks(visit.dataset(), project().fitted_recipe, project().data.accepted))
 
 
 def choose_rows(rows: str) -> None:

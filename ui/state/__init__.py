@@ -1,7 +1,7 @@
 """A visitor's choices, files and results. Nothing here needs Streamlit."""
 
 from logitlab.ui.state.address import address_of, experiment_of, limits_of, with_address
-from logitlab.ui.state.checking import Examination, examine, findings, is_accepted, open_checks, question_in
+from logitlab.ui.state.checking import Examination, examine, findings, is_accepted, open_checks, question_in, renumbered
 from logitlab.ui.state.combinations import WayOut, ways_out
 from logitlab.ui.state.compare_choices import CompareChoices
 from logitlab.ui.state.data_choices import Accepted, DataChoices
@@ -98,6 +98,7 @@ __all__ = [
     "open_checks",
     "open_project",
     "question_in",
+    "renumbered",
     "spelt",
     "trial_of",
     "unit_to_offer",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.core import InputError, Message, Model, Recipe, data_checks
+from logitlab.core.arrays import Array
 from logitlab.core.message import NOTE
 from logitlab.core.model import Development
 from logitlab.core.regression import Settings
@@ -34,7 +35,7 @@ def examine(dataset: Dataset, recipe: Recipe) -> Examination:
 
 
 def question_in(dataset: Dataset, problem: InputError) -> Message | None:
-    return _renumbered(dataset, problem.args[0]) if isinstance(problem.args[0], Message) else None
+    return renumbered(problem.args[0], dataset.row_numbers) if isinstance(problem.args[0], Message) else None
 
 
 def findings(dataset: Dataset, recipe: Recipe) -> list[Message]:
@@ -63,7 +64,7 @@ def with_accepted(model: Model, accepted: Sequence[Accepted]) -> Model:
 
 def _findings(dataset: Dataset, recipe: Recipe) -> list[Message]:
     found = [*data_checks(dataset.table, recipe, dataset.facts), *_codes_in_filters(dataset, recipe)]
-    return [_renumbered(dataset, each) for each in found]
+    return [renumbered(each, dataset.row_numbers) for each in found]
 
 
 def _codes_in_filters(dataset: Dataset, recipe: Recipe) -> Iterator[Message]:
@@ -86,10 +87,8 @@ def _questions_by_column(dataset: Dataset, recipe: Recipe) -> Iterator[Message |
             yield question_in(dataset, problem)
 
 
-def _renumbered(dataset: Dataset, finding: Message) -> Message:
+def renumbered(finding: Message, row_numbers: Array | None) -> Message:
     row = finding.arguments.get("first_row")
-    if row is None or dataset.row_numbers is None:
+    if row is None or row_numbers is None:
         return finding
-    return replace(
-        finding, arguments={**finding.arguments, "first_row": int(dataset.row_numbers[row]), "in_file": True}
-    )
+    return replace(finding, arguments={**finding.arguments, "first_row": int(row_numbers[row]), "in_file": True})

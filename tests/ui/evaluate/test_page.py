@@ -101,6 +101,13 @@ def test_a_code_for_missing_is_a_click():
     assert_judged_on(click(app, "Treat 999 as missing"), LATER[30:])
 
 
+def test_a_wild_cell_is_named_by_its_row_in_the_second_file():
+    later = LATER.assign(
+        age=LATER["age"].where(LATER.index >= 20), glucose=LATER["glucose"].mask(LATER.index == 50, 98765)
+    )
+    assert "row 52" in text_of(opened(later))
+
+
 def test_a_filters_column_is_asked_for():
     app = opened(LATER.rename(columns={"site": "centre"}), keep={"site": ["North"]})
     assert "external rows" not in text_of(app)
