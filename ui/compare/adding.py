@@ -92,7 +92,7 @@ def _bundled(_: Field) -> None:
 
 
 def _risks(field: Field) -> None:
-    study, (_, table, _) = field.study, judged_file(field.slot)
+    study, table = field.study, judged_file(field.slot).table
     upload = visit.dataset() if field.slot == FIRST else visit.workspace().upload(field.slot)
     facts = upload.facts if upload else {}
     numbers = [name for name, each in facts.items() if each.kind == "number" and name != study.recipe.outcome]

@@ -13,7 +13,7 @@ from logitlab.report.assessment import Assessment
 from logitlab.report.comparison import Contest, Entry, Terms, on_whole_table, was_fitted_on
 from logitlab.report.sections.comparison import Viewpoint
 from logitlab.report.study import Study
-from logitlab.ui.evaluate import assess, file_in, matching_path, share
+from logitlab.ui.evaluate import File, assess, file_in, matching_path, share
 from logitlab.ui.state import FIRST, OWN, SECOND, value_at
 from logitlab.ui.visit import cached, project
 from logitlab.ui.widgets import matched_file, progress
@@ -71,7 +71,7 @@ def field_of(study: Study) -> Field:
 def viewpoint_of(field: Field) -> Viewpoint | None:
     if not field.is_ready:
         return None
-    title, _, _ = judged_file(field.slot)
+    title = judged_file(field.slot).name
     terms = Terms(title, field.slot == SECOND, field.assessment.folds, _prevalence(field.slot), field.has_learners)
     text = "Training gradient boosting and a random forest" if field.has_learners else "Judging the models"
     with progress() as reporter:
@@ -86,7 +86,7 @@ def has_second_file(assessment: Assessment) -> bool:
     return bool(assessment.external and assessment.external.is_external)
 
 
-def judged_file(slot: str) -> tuple[str, Table, dict[str, str]]:
+def judged_file(slot: str) -> File:
     file = file_in(slot)
     assert file
     return file
@@ -128,18 +128,18 @@ def seen_path(name: str) -> tuple[str, str, str]:
 def has_seen(field: Field, name: str, model: Model) -> bool:
     if field.slot == FIRST:
         return is_own(name, model, field.study)
-    return name != OWN and cached(was_fitted_on, model, judged_file(SECOND)[1], None, keep=KEPT)
+    return name != OWN and cached(was_fitted_on, model, judged_file(SECOND).table, None, keep=KEPT)
 
 
 def _entry(field: Field, name: str, model: Model) -> Entry:
     if not model.converged:
         raise InputError("It has not converged, so its figures would be those of no finished model.")
-    _, table, units = judged_file(field.slot)
+    file = judged_file(field.slot)
     is_ours = is_own(name, model, field.study)
     if has_seen(field, name, model):
-        whole = cached(on_whole_table, model, table, keep=KEPT)
-        return Entry(name, whole, table, True, is_ours, _prevalence(field.slot))
-    match = matched_file(model, table, matching_path(name, field.slot), units)
+        whole = cached(on_whole_table, model, file.table, keep=KEPT)
+        return Entry(name, whole, file.table, True, is_ours, _prevalence(field.slot))
+    match = matched_file(model, file.table, matching_path(name, field.slot), file.units)
     if match.table is None:
         raise InputError("It needs the answers asked for above.")
     cached(_require_rows, model, match.table, keep=KEPT)

@@ -45,8 +45,8 @@ def draw(field: Field) -> None:
 def _has_questions(field: Field, name: str, model: Model) -> bool:
     if not _is_matched_by_its_name(field, name, model):
         return False
-    _, table, units = judged_file(field.slot)
-    return bool(matched_file(model, table, matching_path(name, field.slot), units).questions)
+    file = judged_file(field.slot)
+    return bool(matched_file(model, file.table, matching_path(name, field.slot), file.units).questions)
 
 
 def _is_matched_by_its_name(field: Field, name: str, model: Model) -> bool:
@@ -66,8 +66,8 @@ def _details(field: Field, name: str, model: Model, is_chosen: bool) -> None:
         label = "It was fitted on some of these rows"
         bind(st.checkbox, label, seen_path(name), is_own(name, model, field.study), help=hint)
     if _is_matched_by_its_name(field, name, model):
-        _, table, units = judged_file(field.slot)
-        matching_panel(model, table, matching_path(name, field.slot), units)
+        file = judged_file(field.slot)
+        matching_panel(model, file.table, matching_path(name, field.slot), file.units)
     if is_chosen:
         shell.notes(model)
         show(*equation(model))

@@ -3,9 +3,19 @@
 from logitlab.ui.evaluate.judging import case_control
 from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations
 from logitlab.ui.evaluate.page import draw
-from logitlab.ui.evaluate.results import assess, assessment_of, file_in, matching_path, refitting, share, subject_of
+from logitlab.ui.evaluate.results import (
+    File,
+    assess,
+    assessment_of,
+    file_in,
+    matching_path,
+    refitting,
+    share,
+    subject_of,
+)
 
 __all__ = [
+    "File",
     "assess",
     "assessment_of",
     "case_control",
