@@ -86,7 +86,7 @@ def choose_rows(
     messages, lost = list(events.messages), with_outcome - flow.used
     if flow.used and lost > NOTABLE_LOSS * with_outcome:
         rates = [flow.events / flow.used, (int(np.count_nonzero(y)) - flow.events) / lost]
-        shown = [round(rate, 4) for rate in rates] if min(lost, flow.used) >= SMALLEST_GROUP else []
+        shown = [round(rate, 6) for rate in rates] if min(lost, flow.used) >= SMALLEST_GROUP else []
         finding = rows_lost(rows=lost, of=with_outcome, rates=shown)
         messages.append(finding if lost > HEAVY_LOSS * with_outcome else replace(finding, severity=NOTE))
     return Rows(eligible, used, kept, flow, messages)

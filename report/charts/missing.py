@@ -16,10 +16,10 @@ from logitlab.report.drawing import GREY, ORANGE, Axis, Mark, Points, Rule, seri
 def pattern_grid(patterns: Sequence[Pattern], titles: Mapping[str, str]) -> Chart:
     """A column of squares for each pattern, over its number of rows, and a row of them for each title."""
     is_missing = np.array([[name in pattern.missing for name in titles] for pattern in patterns])
-    across, down = np.indices(is_missing.shape)
+    known, gaps = np.argwhere(~is_missing).T, np.argwhere(is_missing).T
     marks = [
-        Points(across[~is_missing], down[~is_missing], "Known", GREY, "square-open", size=14),
-        Points(across[is_missing], down[is_missing], "Missing", ORANGE, "square", size=14),
+        Points(known[0], known[1], "Known", GREY, "square-open", size=14),
+        Points(gaps[0], gaps[1], "Missing", ORANGE, "square", size=14),
     ]
     x = Axis("Rows with each pattern", labels=[f"{pattern.rows:,}" for pattern in patterns], grid=False)
     alt = "Patterns of missing values: " + "; ".join(

@@ -65,8 +65,8 @@ def who_is_incomplete(found: Missingness, description: Description, event: str) 
     ]
     verdict = f"The two groups differ in {listed(differing)}" if differing else "No predictor clearly differs"
     sentence = (
-        f"{event}: {kept:.1%} of the complete rows, and {lost:.1%} of the incomplete ones. {verdict} (standardised "
-        f"difference of {NOTABLE_DIFFERENCE} or more, with p under {NOTABLE_P})."
+        f"The rate of {event} is {kept:.1%} in the complete rows and {lost:.1%} in the others. {verdict} "
+        f"(standardised difference of {NOTABLE_DIFFERENCE} or more, with p under {NOTABLE_P})."
     )
     titles = {each.column: title_of(each.column, description) for each in predictors} | {outcome.column: event}
     table = characteristics_table(found.comparison, sizes, titles, with_overall=False)

@@ -56,6 +56,8 @@ def _try(dataset: Dataset, draft: Draft, facts: Mapping[str, ColumnFacts]) -> No
     name = "`new`" if fault else draft.name  # no formula can name it
     recipe = project().recipe.changed(derive={**project().recipe.derive, name: draft.formula})
     trial = cached(trial_of, dataset, description_of(recipe, name))
+    if draft.formula != project().views.get(drafting.TEXT):
+        st.code(draft.formula, language=None, wrap_lines=True)
     _show_trial(trial, name, "New column" if fault else name)
     if fault:
         show(Text(fault, "warning" if draft.name else "note"))

@@ -46,12 +46,19 @@ def _predictors(facts: Mapping[str, ColumnFacts]) -> None:
     if len(spare) > MANY_COLUMNS:
         add_all = partial(edits.set_predictors, [*chosen, *spare])
         st.button(f"Add the other {len(spare):,} usable columns", key="add_all", on_click=add_all, type="tertiary")
-    numbers = (name for name in chosen if facts[name].kind == "number")
-    if coded := [name for name in numbers if 2 < len(facts[name].levels) <= MOST_CODES]:
+    numbers = (name for name in chosen if facts[name].kind == "number" and facts[name].levels)
+    if coded := [name for name in numbers if name in recipe.categories or _could_be_codes(name, facts[name])]:
         meaning = "Select a column whose numbers name groups rather than measure something."
         terms.switches("Are these numbers category codes?", coded, recipe.categories, edits.set_category, meaning)
     if settings := " ".join(_in_force()):
         show(Text(settings, "note"))
+
+
+def _could_be_codes(name: str, column: ColumnFacts) -> bool:
+    """A few whole numbers that recur, and have no unit."""
+    levels = column.levels
+    are_few = 2 < len(levels) <= min(MOST_CODES, sum(levels.values()) / 3)
+    return are_few and name not in project().recipe.units and all(level.lstrip("-").isdigit() for level in levels)
 
 
 def _in_force() -> Iterator[str]:

@@ -18,6 +18,8 @@ from logitlab.ui.widgets import error, folded, show
 MOST_IN_VIEW, MOST_FOLDED = 4, 30
 # Wrong values come first, since mending them changes what the later checks find.
 FIRST_TO_SETTLE = ("identifier", "repeated-rows", "missing-code", "extreme-value", "unknown-outcome", "giveaway")
+# For these, to agree is itself a choice in the recipe.
+SETTLED_BY_CHOICE = ("unknown-outcome", "several-non-events")
 
 
 def questions(asked: Sequence[Message], place: str = "question") -> None:
@@ -33,12 +35,7 @@ def refusal(reason: str) -> None:
 def checks(dataset: Dataset) -> None:
     accepted, found = project().data.accepted, findings(dataset, project().fitted_recipe)
     found = sorted(found, key=lambda each: (not each.is_warning, each.code not in FIRST_TO_SETTLE))
-    offers = [
-        (each, [*remedies_for(each), *[Remedy("It is fine as it is", partial(_accept, each))] * each.is_warning])
-        for each in found
-        if not is_accepted(each, accepted)
-    ]
-    _listed(offers, "check")
+    _listed([(each, _choices(each)) for each in found if not is_accepted(each, accepted)], "check")
     if settled := [each for each in found if is_accepted(each, accepted)]:
         with folded(f"{plural(len(settled), 'check')} that you called fine", "accepted_checks") as is_open:
             for each in settled if is_open else ():
@@ -46,6 +43,11 @@ def checks(dataset: Dataset) -> None:
                 _buttons([Remedy("Ask again", partial(_reopen, each))], f"accepted {each.topic}")
     if project().data.distinct:
         st.button("Bring the repeated rows back", on_click=choose, args=("data.distinct", False), type="tertiary")
+
+
+def _choices(finding: Message) -> list[Remedy]:
+    can_accept = finding.is_warning and finding.code not in SETTLED_BY_CHOICE
+    return [*remedies_for(finding), *[Remedy("It is fine as it is", partial(_accept, finding))] * can_accept]
 
 
 def _listed(offers: list[tuple[Message, list[Remedy]]], place: str) -> None:

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from logitlab.core.table import Cohort, missingness
+from logitlab.report.blocks import Text
 from logitlab.report.sections import missing
 from logitlab.ui import shell
 from logitlab.ui.data import edits
 from logitlab.ui.state import Dataset
 from logitlab.ui.visit import cached, describe, project
-from logitlab.ui.widgets import bind, let_it_paint, show
+from logitlab.ui.widgets import bind, folded, let_it_paint, show
 
 IMPUTATIONS = (5, 10, 20, 50, 100)
 METHOD = (
@@ -36,7 +37,10 @@ def draw(dataset: Dataset, cohort: Cohort) -> None:
     let_it_paint()
     with st.container():
         if recipe.imputations and found.complete < found.rows:
-            with st.spinner("Imputing and fitting"):
-                blocks = missing.beside_complete_rows(shell.study())
-            show(*blocks)
-    show(*missing.pattern(found, recipe), *missing.who_is_incomplete(found, recipe, cohort.outcome.phrase))
+            show(*missing.beside_complete_rows(shell.study()))
+    if pattern := missing.pattern(found, recipe):
+        show(Text("What is missing", "heading"), *pattern)
+    if comparison := missing.who_is_incomplete(found, recipe, cohort.outcome.phrase):
+        show(Text("Who lacks a value", "heading"), comparison[0])
+        with folded("Complete and incomplete rows, side by side", "incomplete_rows") as is_open:
+            show(*comparison[1:] if is_open else ())

@@ -63,6 +63,10 @@ def _unusable(name: str, finding: Message) -> Iterator[Remedy]:
         yield Remedy("Derive the time between two dates", drafting.start_interval)
 
 
+def _giveaway(name: str, finding: Message) -> Iterator[Remedy]:
+    return (each._replace(for_all="Leave out all that give the outcome away") for each in _leave_out(name, finding))
+
+
 def _collinear(name: str, finding: Message) -> Iterator[Remedy]:
     yield from _leave_out(name, finding)
     yield from _leave_out(finding.arguments["closest"], finding)
@@ -142,11 +146,14 @@ def _not_linear(name: str, _: Message) -> Iterator[Remedy]:
 
 def _unknown_outcome(_: str, finding: Message) -> Iterator[Remedy]:
     values = finding.arguments["values"]
+    yield Remedy("Leave those rows out", partial(outcome.move, values, outcome.LEFT_OUT))
     yield Remedy(f"Count {quoted(values)} as not the event", partial(outcome.move, values, outcome.NON_EVENT))
 
 
 def _several_non_events(_: str, finding: Message) -> Iterator[Remedy]:
-    for value in finding.arguments["values"][:MOST_ONE_BY_ONE]:
+    values = finding.arguments["values"]
+    yield Remedy("None of them is the event", partial(outcome.move, values, outcome.NON_EVENT))
+    for value in values[:MOST_ONE_BY_ONE]:
         yield Remedy(f"Leave “{value}” out", partial(outcome.move, [value], outcome.LEFT_OUT))
 
 
@@ -195,7 +202,7 @@ REMEDIES: dict[str, Callable[[str, Message], Iterator[Remedy]]] = {
     "identifier": _unusable,
     "mostly-empty": _unusable,
     "one-level": _unusable,
-    "giveaway": _leave_out,
+    "giveaway": _giveaway,
     "collinear": _collinear,
     "missing-code": _missing_code,
     "extreme-value": _extreme_value,

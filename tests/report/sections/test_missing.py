@@ -22,8 +22,8 @@ def test_counts_and_sentences_are_those_of_the_table_and_no_small_group_shows():
     blocks = missing_values(study_of(HOLES, predictors=PREDICTORS))
     text = " ".join(block.text for block in blocks if isinstance(block, Text))
     assert f"{(~IS_COMPLETE).sum()} of the 400 rows" in text
-    assert f"{HOLES['died'][IS_COMPLETE].mean():.1%} of the complete rows" in text
-    assert f"{HOLES['died'][~IS_COMPLETE].mean():.1%} of the incomplete ones. The two groups differ in age" in text
+    assert f"{HOLES['died'][IS_COMPLETE].mean():.1%} in the complete rows" in text
+    assert f"{HOLES['died'][~IS_COMPLETE].mean():.1%} in the others. The two groups differ in age" in text
     counts = cells_of(table_in(blocks))
     assert counts["crp"][0].startswith(f"{HOLES['crp'].isna().sum()} (")
     assert counts["weight"][0] == "<5"
