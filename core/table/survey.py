@@ -29,6 +29,7 @@ ADMINISTRATIVE_WORDS = (
     "(survey|sampl\\w+|case|design|analysis|probability)[ _.]*(weight|wt|wgt)s?|[pif]weight|ipt?w|wt(saf|mec|int)\\w*"
     "|^weights$|^(study[ _.]*)?(site|cent(re|er)|hospital|clinic|ward)([ _.]*(id|no|code|name))?$|psu|strat(um|a)"
     "|sdmv\\w+|complete[?]?$|form[ _.]*status|redcap|data[ _.]*access[ _.]*group|timestamp|interviewer"
+    "|^(研究)?(中心|医院)(编号)?$|权重$"
 )
 # Below this many rows, values can all differ by chance.
 ROWS_TO_JUDGE = 15

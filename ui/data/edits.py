@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from logitlab.core.model import USUAL_KNOTS
-from logitlab.ui.visit import choose, describe, project
+from logitlab.ui.visit import choose, dataset, describe, project
 from logitlab.ui.widgets import show_tab
 
 TAB, CURVES, MISSING_VALUES = "data_tab", "Curves", "Missing values"
 USUAL_IMPUTATIONS = 20
+# Each imputation is a fit and a copy of the incomplete columns, so large tables start with fewer.
+MANY_ROWS, FEW_IMPUTATIONS = 100_000, 5
 
 
 def set_for(argument: str, name: str, value: Any) -> None:
@@ -72,5 +74,5 @@ def set_spline(name: str, is_spline: bool) -> None:
 
 
 def impute() -> None:
-    describe(imputations=USUAL_IMPUTATIONS)
+    describe(imputations=FEW_IMPUTATIONS if len(dataset().table) > MANY_ROWS else USUAL_IMPUTATIONS)
     show_tab(TAB, MISSING_VALUES)

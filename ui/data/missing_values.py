@@ -37,7 +37,7 @@ def draw(dataset: Dataset, cohort: Cohort) -> None:
     let_it_paint()
     with st.container():
         if recipe.imputations and found.complete < found.rows:
-            show(*missing.beside_complete_rows(shell.study()))
+            show(*cached(missing.beside_complete_rows, shell.study()))
     if pattern := missing.pattern(found, recipe):
         show(Text("What is missing", "heading"), *pattern)
     if comparison := missing.who_is_incomplete(found, recipe, cohort.outcome.phrase):

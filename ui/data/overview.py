@@ -83,7 +83,7 @@ def _curves(dataset: Dataset) -> None:
             if each.topic not in checked and each.is_warning
         )
     )
-    show(*(curves(study) or [Text("The penalty left out every predictor that has a curve.", "note")]))
+    show(*(cached(curves, study) or [Text("The penalty left out every predictor that has a curve.", "note")]))
 
 
 def _first_rows(dataset: Dataset) -> None:

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from logitlab.core import InputError, Recipe
 from logitlab.core.regression import Watcher
+from logitlab.data import free_memory
 from logitlab.report.study import Study
 from logitlab.ui.state.checking import examine, with_accepted
 from logitlab.ui.state.data_choices import Accepted
 from logitlab.ui.state.datasets import Dataset
 from logitlab.ui.state.train_choices import HoldOut
+
+BYTES_PER_IMPUTED_CELL = 16  # a value, and its donor's row
 
 
 def run_study(
@@ -20,6 +23,7 @@ def run_study(
     progress: tuple[Watcher | None, Callable[[float], None] | None],
 ) -> Study:
     recipe.check()
+    _require_room_to_impute(dataset, recipe)
     if isinstance(test_rows, HoldOut):
         share, hold_out = 0.0, (test_rows.column, _rule_of(test_rows, dataset, recipe))
     else:
@@ -31,6 +35,21 @@ def run_study(
             raise InputError(questions[0]) from None  # with its row numbered as in the file
         raise
     return replace(study, model=with_accepted(study.model, accepted))
+
+
+def _require_room_to_impute(dataset: Dataset, recipe: Recipe) -> None:
+    """Each imputation holds its own copy of every incomplete or derived column."""
+    facts = dataset.facts if recipe.imputations else {}
+    incomplete = [
+        name for name in recipe.inputs if name in facts and (facts[name].missing_share or name in recipe.missing)
+    ]
+    each = BYTES_PER_IMPUTED_CELL * len(dataset.table) * (len(incomplete) + len(recipe.formulas))
+    if incomplete and (most := int(free_memory() / each)) < recipe.imputations:
+        way_out = f"Use at most {most:,}" if most >= 2 else "Keep fewer rows or columns"
+        raise InputError(
+            f"{recipe.imputations:,} imputations of this table need more memory than the server has free. {way_out}, "
+            "or stop imputing."
+        )
 
 
 def _rule_of(held: HoldOut, dataset: Dataset, recipe: Recipe) -> object:

@@ -146,3 +146,10 @@ def test_imputing_under_descent_offers_newtons_method():
     click(click(app, "Impute the missing values"), "Use Newton's method")
     assert study_of(app).model.uncertainty == "pooled"
     assert study_of(click(app, "Stop imputing")).model.rows_used == 371
+
+
+def test_more_imputations_than_memory_can_hold_are_refused_before_any_is_made(monkeypatch):
+    monkeypatch.setattr("logitlab.ui.state.fitting.free_memory", lambda: 400 * 16 * 6)
+    app = click(opened(PEOPLE.assign(bmi=PEOPLE["bmi"].mask(ROW % 3 == 0))), "Impute the missing values")
+    assert "Use at most 6, or stop imputing" in text_of(app)
+    assert "5 imputations of 400 rows" in text_of(put(app.selectbox, "Imputations", 5))

@@ -117,7 +117,12 @@ def test_a_guessed_unit_is_only_offered():
 
 def test_weights_sites_and_forms_are_not_preselected_and_many_columns_are_one_click():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 40))).add_prefix("gene")
-    study = {"survey_weight": PEOPLE["bmi"] * 9, "site": PEOPLE["sex"], "form_complete": np.resize([0, 2], 400)}
+    study = {
+        "survey_weight": PEOPLE["bmi"] * 9,
+        "site": PEOPLE["sex"],
+        "中心": PEOPLE["sex"],
+        "form_complete": np.resize([0, 2], 400),
+    }
     app = click(opened(pd.DataFrame(study).join(PEOPLE).join(noise)), "Add the other 24")
     assert project_of(app).recipe.predictors == ("age", "sex", "bmi", "glucose", *noise)
 
