@@ -8,7 +8,7 @@ from logitlab.report import words
 from logitlab.report.blocks import Block, Chart, Table, Text
 from logitlab.report.charts import comparison as charts
 from logitlab.report.comparison import Contest
-from logitlab.report.privacy import is_small
+from logitlab.report.privacy import SMALLEST_GROUP, is_small
 from logitlab.report.sections import comparison_words as about
 from logitlab.report.sections.performance import threshold_text
 
@@ -24,6 +24,9 @@ class Viewpoint(NamedTuple):
 def comparison_section(view: Viewpoint) -> list[Block]:
     """All of it, for a report."""
     contest = view.contest
+    result = contest.evaluations[contest.first]
+    if is_small(min(result.events, result.rows - result.events)):  # a curve's steps would be single patients' risks
+        return [Text(f"Withheld, since under {SMALLEST_GROUP} rows have the event, or do not.", "note")]
     return [
         *findings(view),
         *about.cautions(contest),

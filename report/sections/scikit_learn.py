@@ -17,11 +17,11 @@ NO_TERMS = (
 
 
 def scikit_learn_section(check: Check) -> list[Block]:
-    """All of it, for a report."""
+    """For a report, where the exact optimum and the default need no tables of their own."""
     if not has_terms(check.study.model):
         return [Text(NO_TERMS)]
     run = [*finding(check, "This fit"), *pictures(check), run_table(check)]
-    return [*run, *exact_agreement(check), *defaults(check)]
+    return [*run, *(each for each in (*exact_agreement(check), *defaults(check)) if isinstance(each, Text))]
 
 
 def finding(check: Check, subject: str = "Your run") -> list[Block]:
@@ -61,15 +61,13 @@ def exact_agreement(check: Check) -> list[Block]:
         return []
     penalty = check.problem.penalty
     names = f"{OURS}, l2 = {penalty:g}", f"{THEIRS}, C = {1 / penalty if penalty else math.inf:g}"
-    caption = "Both libraries' solutions by Newton's method, to a tight tolerance."
-    return [Text(about_exact(check, pair)), _table(check, pair, names).captioned(caption, "scikit-learn-exact")]
+    return [Text(about_exact(check, pair)), _table(check, pair, names)]
 
 
 def defaults(check: Check) -> list[Block]:
     pair = check.reference.defaults
     table = _table(check, pair, (f"{OURS}, l2 = 1", f"{THEIRS}'s default"))
-    caption = "scikit-learn's default fit, beside Logit Lab's with the same penalty."
-    return [Text(about_defaults(check)), *_warning(pair.theirs), table.captioned(caption, "scikit-learn-default")]
+    return [Text(about_defaults(check)), *_warning(pair.theirs), table]
 
 
 def probabilities(check: Check, rows: int = 10) -> Table:

@@ -8,6 +8,7 @@ from logitlab.report.assessment import Assessment
 from logitlab.report.paper import Options, offered_parts
 from logitlab.report.sections.characteristics import BY_SHAPE, MEAN, MEDIAN
 from logitlab.ui import visit
+from logitlab.ui.compare import reported_sections
 from logitlab.ui.state import SECOND, uploaded
 from logitlab.ui.visit import choose, project
 from logitlab.ui.widgets import bind, folded, mirror, titled
@@ -18,7 +19,9 @@ SUMMARIES = {"Median if skewed": BY_SHAPE, "Mean (SD)": MEAN, "Median (IQR)": ME
 def options(assessment: Assessment) -> Options:
     chosen, second = project().report, visit.workspace().upload(SECOND)
     code = uploaded(second, distinct=False).source.code if second else ""
-    return Options(chosen.left_out, _columns(assessment), chosen.summary, chosen.tests, code)
+    compared = reported_sections(assessment.study)
+    further = {title: blocks() for title, blocks in compared.items() if title not in chosen.left_out}
+    return Options(chosen.left_out, _columns(assessment), chosen.summary, chosen.tests, code, further)
 
 
 def draw(assessment: Assessment) -> None:
@@ -30,7 +33,8 @@ def draw(assessment: Assessment) -> None:
 
 
 def _parts(assessment: Assessment) -> None:
-    offered, left_out = offered_parts(assessment), project().report.left_out
+    offered = offered_parts(assessment) | {title: title for title in reported_sections(assessment.study)}
+    left_out = project().report.left_out
     kept = [title for key, title in offered.items() if key not in left_out]
     store = partial(_store_parts, offered)
     mirror(

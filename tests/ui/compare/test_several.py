@@ -173,3 +173,11 @@ def test_the_prevalence_chosen_on_evaluate_is_followed():
     app = with_predictors(pin(opened(choices={"evaluate.first_prevalence": 5.0}), "Two"), ["age"])
     assert "The share with the event is 5.0%" in text_of(app)
     assert "calibrated" not in text_of(app).replace("recalibrated", "")
+
+
+def test_the_report_carries_what_the_page_showed():
+    app = go(with_predictors(pin(opened(), "Two"), ["age"]), "report", "Performance")
+    assert "likelihood-ratio" in text_of(app)
+    assert "This fit and scikit-learn agree" in text_of(app)
+    workspace_of(app).choose("report.left_out", ["Check against scikit-learn"])
+    assert "scikit-learn agree" not in text_of(run(app))

@@ -1,0 +1,34 @@
+"""What the page has shown, for the report."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from logitlab.core import InputError
+from logitlab.report.blocks import Block
+from logitlab.report.sections.comparison import comparison_section
+from logitlab.report.sections.scikit_learn import scikit_learn_section
+from logitlab.report.study import Study
+from logitlab.ui import shell
+from logitlab.ui.compare.results import current_comparison
+from logitlab.ui.compare.scikit_learn import current_check
+from logitlab.ui.visit import cached, project
+
+MODELS, SCIKIT_LEARN = "Comparison of models", "Check against scikit-learn"
+
+
+def reported_sections(study: Study) -> dict[str, Callable[[], list[Block]]]:
+    """By title, each computed only when called. `study` is the report's, which may be of an added model."""
+    chosen = project().compare
+    sections: dict[str, Callable[[], list[Block]]] = {}
+    if chosen.models or chosen.with_learners:
+        sections[MODELS] = _comparison
+    if "compare" in project().visited and project().evaluate.model not in chosen.models:
+        sections[SCIKIT_LEARN] = lambda: cached(scikit_learn_section, current_check(study))
+    return sections
+
+
+def _comparison() -> list[Block]:
+    with suppress(InputError):
+        if view := current_comparison(shell.study()):
+            return cached(comparison_section, view)
+    return []
