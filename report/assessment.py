@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from logitlab.core import InputError, Message, Model, bootstrap, cross_validate, data_checks, recalibrate
 from logitlab.core.model import Matching, Performance, Progress
@@ -134,7 +134,7 @@ class Assessment:
 
     def bootstrap(self, progress: Progress | None = None) -> Bootstrap | None:
         """Its figures are the sample's, whatever the prevalence."""
-        return self._resampled(CORRECTED, bootstrap, self.resamples, progress)
+        return self._resampled(CORRECTED, self._bootstrapped, self.resamples, progress)
 
     def cross_validation(self, progress: Progress | None = None) -> CrossValidation | None:
         result = self._resampled(CROSS_VALIDATED, cross_validate, self.folds, progress)
@@ -200,13 +200,11 @@ class Assessment:
         return self.choices.subgroup if self.choices.subgroup in self.subgroup_columns else None
 
     def subgroups(self, column: str) -> dict[str, Evaluation]:
-        """Of the rows shown."""
+        """Of the rows shown. They hold a copy of every risk, so they are not kept."""
         study, (rows, result) = self.study, self.shown()
         if self.external and rows == self.external.rows:
-            memo, table = self.external.memo, self.external.table
-        else:
-            memo, table = study.memo, study.test if rows == TEST else study.training
-        return memo("subgroups", lambda: result.subgroups(table, column), (result, column))
+            return result.subgroups(self.external.table, column)
+        return result.subgroups(study.test if rows == TEST else study.training, column)
 
     @property
     def _work(self) -> float:
@@ -215,6 +213,11 @@ class Assessment:
         size = model.rows_used * max(1.0, (model.candidates or len(model.terms)) / 12) ** 2
         repeats = (10 if model.method == "firth" or recipe.penalty else 1) * max(1, recipe.imputations)
         return repeats * (size if is_fixed(model) else 2 * size + 2000)
+
+    def _bootstrapped(self, model: Model, *arguments: Any) -> Bootstrap:
+        result = bootstrap(model, *arguments)
+        # Unless values were imputed, its rows are the training rows, which need not be held twice.
+        return result if self.study.recipe.imputations else replace(result, apparent=self.study.on_training)
 
     def _resampled(self, name: str, method: Callable[..., T], count: int, progress: Progress | None) -> T | None:
         study = self.study

@@ -19,9 +19,14 @@ def subgroups(assessment: Assessment, column: str | None = None) -> list[Block]:
     """By the user's own choice of column, unless one is given. Without either there is nothing."""
     if (column := column or assessment.subgroup) is None:
         return []
-    title, rows = assessment.study.recipe.title_of(column), assessment.shown()[0]
-    caption = f"Performance by {title} ({rows.lower()})"
-    return _by_group(assessment.subgroups(column), title, f"{rows}, by {title}", caption, "subgroups")
+    study, external, (rows, result) = assessment.study, assessment.external, assessment.shown()
+    title, memo = study.recipe.title_of(column), external.memo if external and rows == external.rows else study.memo
+
+    def compute() -> list[Block]:
+        caption = f"Performance by {title} ({rows.lower()})"
+        return _by_group(assessment.subgroups(column), title, f"{rows}, by {title}", caption, "subgroups")
+
+    return [*memo("subgroups", compute, (result, column))]
 
 
 def sites(assessment: Assessment, progress: Progress | None = None) -> list[Block]:

@@ -10,7 +10,7 @@ from logitlab.ui.evaluate import effects, external, internal, judging
 from logitlab.ui.evaluate.results import Subject, assessment_of, refitting, subject_of
 from logitlab.ui.state import FIRST, OWN, SECOND
 from logitlab.ui.visit import project
-from logitlab.ui.widgets import bind, let_it_paint, open_tab, show
+from logitlab.ui.widgets import bind, open_tab, show
 
 TABS = {
     "Discrimination": judging.discrimination,
@@ -67,4 +67,3 @@ def _verdict(subject: Subject, assessment: Assessment) -> None:
         shell.flag(subject.study)
     else:
         shell.notes(subject.study.model)
-    let_it_paint()
