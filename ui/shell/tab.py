@@ -70,6 +70,8 @@ def _resume(current: Visit, saved: dict[str, Any]) -> None:
     current.secret = secret
     workspace = visit.workspace()
     # After Back or a reload the address may be older than the choices. One that was opened on purpose is newer.
-    if arrival == "navigate" and current.query != address_of(workspace.project):
+    # A calculator's address always names its model.
+    is_other_calculator = current.query.get("model") not in (None, workspace.project.score.link)
+    if is_other_calculator or (arrival == "navigate" and current.query != address_of(workspace.project)):
         project, workspace.notices = with_address(workspace.project, current.query)
         workspace.edit(project)

@@ -115,7 +115,8 @@ def test_one_click_prints_one_page_with_the_value_just_typed(url, visitor, kind,
     page.emulate_media(media="print")
     printed, model = page.locator("body").inner_text(), model_of(kind)
     assert f"{model.predict(model.typical | {label: 63}).risk[0]:.1%}" in printed
-    assert re.search(rf"{label}\s+63", printed)
+    assert re.search(rf"{label}\s+63( years)?\n", printed)
+    assert "(assumed)" in printed
     assert "What if" not in printed
     assert pages_when_printed(page) == 1
     page.emulate_media(media="screen")
@@ -147,3 +148,12 @@ def test_a_damaged_address_says_so(url, visitor, cut):
         assert "The link is damaged" in text_of(page)
         assert "people like this" not in text_of(page)
         reload(page)
+
+
+def test_back_from_a_second_link_is_the_first_calculator(url, visitor):
+    page = linked(visitor(), url, "one number")
+    first = risk_on(page)
+    assert risk_on(linked(page, url, "one category")) != first
+    page.go_back()
+    settle(page)
+    assert risk_on(page) == first
