@@ -47,7 +47,9 @@ def calculator_html(model: Model) -> str:
         title=escape(wording.title(model)),
         introduction=_paragraphs(wording.introduction(model), "note"),
         warnings=_paragraphs(wording.warnings(model), "warning"),
-        nothing_asked=_paragraphs([] if model.inputs else [wording.NO_PREDICTORS], "note"),
+        about_form=f"It starts with a {wording.starting_person(model)}'s values."
+        if model.inputs
+        else wording.NO_PREDICTORS,
         about_curves=f"{wording.OWN_SCALES} {wording.ASSOCIATIONS}",
         footer=_paragraphs([*wording.small_print(model), wording.NOT_A_DIAGNOSIS], "note"),
         version=VERSION,

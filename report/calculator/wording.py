@@ -1,6 +1,6 @@
 """What a calculator says of its model and of a risk, in the app, on paper and offline."""
 
-from logitlab.core.model import BOOTSTRAP, CROSS_VALIDATION, EXTERNAL, TEST, Model, Numeric, Performance
+from logitlab.core.model import BOOTSTRAP, CROSS_VALIDATION, EXTERNAL, PUBLISHED, TEST, Model, Numeric, Performance
 from logitlab.core.wording import listed
 from logitlab.report import words
 
@@ -43,6 +43,12 @@ def warnings(model: Model) -> list[str]:
     found = [each.text for each in model.messages if each.is_warning]
     # A model from a file may have lost the finding that went with its fit.
     return found if found or model.converged else ["This model did not converge, so it has no intervals."]
+
+
+def starting_person(model: Model) -> str:
+    """Whose values a form starts with. An equation knows of nobody typical."""
+    is_known = model.origin != PUBLISHED and all(each.has_range for each in model.inputs if isinstance(each, Numeric))
+    return "typical person" if is_known else "reference person"
 
 
 def meaning(model: Model) -> str:

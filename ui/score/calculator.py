@@ -49,7 +49,12 @@ def _print(chosen: Chosen, form: Form) -> None:
         error("There is nothing to print until the patient can be scored.")
     else:
         model = share.as_named(chosen.origin, chosen.with_figures())
-        browser.print_page(summary_html(model, form.scores, list(form.in_words.values())))
+        # A choice that was already right needed no click, but a measurement is never right by chance.
+        unmeasured = {name for name, each in form.answers.items() if each.is_typical and not each.asked.is_discrete}
+        values = [
+            (title, value + " (assumed)" * (name in unmeasured)) for name, (title, value) in form.in_words.items()
+        ]
+        browser.print_page(summary_html(model, form.scores, values))
 
 
 def _tabs(chosen: Chosen, form: Form) -> None:

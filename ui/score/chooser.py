@@ -105,13 +105,15 @@ def _model_file() -> None:
     def use(name: str, model: Model | None) -> None:
         choose("score", replace(project().score.without_names(FILE), opened=model, opened_name=name))
 
-    take_model("Model file (.json)", "model", use)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    uploader, status = st.columns(2, vertical_alignment="center")
+    with uploader:
+        take_model("Model file (.json)", "model", use)
+    with status, st.container(horizontal=True, vertical_alignment="center"):
         if project().score.opened is None:
             st.caption("No model file is open.")
             return
+        show(Text(f"In use: {project().score.opened_name}."))
         st.button("Remove the model file", on_click=use, args=("", None), type="tertiary", icon=":material/delete:")
-        show(Text(f"In use: {project().score.opened_name}.", "note"))
 
 
 def _bundled() -> dict[str, Model | str]:

@@ -27,9 +27,7 @@ def what_if(form: Form) -> None:
 def why(form: Form) -> None:
     model, design = form.model, form.model.design
     shares, start, logit = whatif.contributions(model, form.values), model.weights[0], form.scores.logit[0]
-    # An equation without ranges knows of nobody typical, so its starting point is arbitrary.
-    is_known = all(each.has_range for each in model.predictors if isinstance(each, Numeric))
-    person = "typical person" if is_known else "reference person"
+    person = wording.starting_person(model)
     ranked = sorted(shares, key=lambda label: -abs(shares[label]))
     values = {name: value for name, (_, value) in form.in_words.items()}
     titles = [f"{design.title(label)}\n{values.get(label, 'together')}" for label in ranked]
@@ -37,6 +35,7 @@ def why(form: Form) -> None:
     together = " A bar for two together is what they add beyond their own bars." * bool(design.interactions)
     if not any(shares.values()):
         st.caption(f"This patient is the {person}. Change a value to see what it adds.")
+        return
     show(
         Text(
             f"The {person} has a risk of {words.risk(float(sigmoid(model.weights[:1])[0]))}, or log-odds of "
@@ -50,13 +49,15 @@ def why(form: Form) -> None:
 
 def threshold(form: Form) -> None:
     model = form.model
-    level = bind(st.slider, "Risk threshold", "score.threshold", min_value=1, max_value=99, format="%d%%") / 100
-    if len(model.inputs) > 1:
-        shown = predictor_pair(model, "map")
-        chart = risk.risk_map(model, form.values, *shown, level)
+    left, right = st.columns([1, 2], gap="medium")
+    with left:
+        level = bind(st.slider, "Risk threshold", "score.threshold", min_value=1, max_value=99, format="%d%%") / 100
+    with right:
+        axes = predictor_pair(model, "map") if len(model.inputs) > 1 else model.asked
+    if len(axes) > 1:
+        chart = risk.risk_map(model, form.values, axes[0], axes[1], level)
     else:
-        chart = risk.what_if(model, form.values, model.asked, "This patient", level)
-    axes = shown if len(model.inputs) > 1 else model.asked
+        chart = risk.what_if(model, form.values, axes, "This patient", level)
     measured = (each for each in axes if isinstance(each, Numeric) and each.has_range and not each.is_binary)
     if varied := next(measured, None):
         found = [
@@ -76,7 +77,8 @@ def points(form: Form) -> None:
         total = sum(scales.points(patient).values())
         show(Text(f"This patient has {words.number(total, 1)} points, for a risk of {words.risk(scales.risk(total))}."))
         st.caption(HOW_TO_READ)
-    show(*(each for each in blocks if not isinstance(each, Table)))
+    with st.container(key="ll_nomogram"):
+        show(*(each for each in blocks if not isinstance(each, Table)))
     for table in (each for each in blocks if isinstance(each, Table)):
         with folded("The table of points", "score_points") as is_open:
             if is_open:

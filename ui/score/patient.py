@@ -50,10 +50,11 @@ def draw_actions(form: Form) -> None:
 
 def say_what_is_typical(form: Form) -> None:
     typical = [each.asked.title for each in form.answers.values() if each.is_typical]
+    person = wording.starting_person(form.original)
     if len(typical) == len(form.answers) > 0:
-        st.caption("These are a typical person's values. Put in your patient's.")
+        st.caption(f"These are a {person}'s values. Put in your patient's.")
     elif typical:
-        show(Text(f"Still a typical person's: {listed(typical)}.", "note"))
+        show(Text(f"Still a {person}'s: {listed(typical)}.", "note"))
 
 
 def _choice(predictor: Predictor, options: list[Any], form: Form) -> None:

@@ -13,7 +13,7 @@ from logitlab.ui.visit import choose, project
 from logitlab.ui.widgets import show
 
 MOST_PINNED = 5
-FIGURES = ("Risk", "95% interval", "Points above pinned 1 (95% interval)")
+FIGURES = ("Risk", "95% interval", "Percentage points above pinned 1 (95% interval)")
 
 
 def draw(form: Form) -> None:
