@@ -13,6 +13,7 @@ from logitlab.report.blocks import Text
 from logitlab.ui import visit
 from logitlab.ui.compare import edits, equation_form
 from logitlab.ui.compare.results import MOST_MODELS, Field, judged_file, pinned_as
+from logitlab.ui.evaluate import warnings_of
 from logitlab.ui.state import FIRST, of_outcome, value_at
 from logitlab.ui.visit import project
 from logitlab.ui.widgets import bind, mirror, show, take_model, titled, view
@@ -65,7 +66,7 @@ def _pin(field: Field) -> None:
             suggested = f"Model {len(project().compare.models) + 1}"
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _name(suggested)
-            ready = model.with_messages(field.assessment.checks)
+            ready = model.with_messages(warnings_of(field.study, field.assessment.checks))
             st.button("Pin", "pin", type="primary", on_click=edits.pin, args=(ready, suggested))
         show(Text("A pinned model stays as it is while you change the current one.", "note"))
 

@@ -1,7 +1,7 @@
 """The Evaluate page, and its results for other pages."""
 
 from logitlab.ui.evaluate.judging import case_control
-from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations
+from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations, warnings_of
 from logitlab.ui.evaluate.page import draw
 from logitlab.ui.evaluate.results import (
     File,
@@ -28,4 +28,5 @@ __all__ = [
     "refitting",
     "share",
     "subject_of",
+    "warnings_of",
 ]

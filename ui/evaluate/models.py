@@ -19,11 +19,11 @@ def current_model(with_figures: bool = False) -> Model:
     study = shell.study()
     if not with_figures:
         choices = Choices(prevalence=share(project().evaluate.first_prevalence))
-        return cached(_ready, Assessment(study, choices).model, _warnings(study, current_checks()), (), keep=4)
+        return cached(_ready, Assessment(study, choices).model, warnings_of(study, current_checks()), (), keep=4)
     assessment = assess(study)
     with refitting() as report:
         figures = assessment.performance(report)
-    return cached(_ready, assessment.model, _warnings(study, assessment.checks), figures, keep=4)
+    return cached(_ready, assessment.model, warnings_of(study, assessment.checks), figures, keep=4)
 
 
 def recalibrations() -> dict[str, str]:
@@ -48,10 +48,11 @@ def recalibrated_model(origin: str = RECALIBRATED) -> Model | str:
         return f"This recalibration needs the {subject.slot} file, matched to the model on the Evaluate page."
     if assessment.recalibration is None:
         return "This recalibration can no longer be made. Choose it again on the Evaluate page."
-    return cached(_ready, assessment.recalibration.model, _warnings(subject.study, assessment.checks), (), keep=4)
+    return cached(_ready, assessment.recalibration.model, warnings_of(subject.study, assessment.checks), (), keep=4)
 
 
-def _warnings(study: Study, checks: tuple[Message, ...]) -> tuple[Message, ...]:
+def warnings_of(study: Study, checks: tuple[Message, ...]) -> tuple[Message, ...]:
+    """What must travel with a model of this study."""
     return (synthetic.simulated_people(), *checks) if study.source.is_simulated else checks
 
 

@@ -43,3 +43,11 @@ def test_any_file_in_the_models_folder_is_offered(tmp_path, monkeypatch):
     app = start("score")
     assert card_for(model, model.typical) in text_of(app)
     assert "cut short" in text_of(run(widget(app.selectbox, "Model").select("bundled:broken")))
+
+
+def test_a_pinned_model_of_simulated_people_still_says_so():
+    app = start("compare", rows="500", solver="Newton's method")
+    run(widget(go(app, "compare", "With other models").pills, "Add a model").set_value("Pin the current model"))
+    click(run(widget(app.text_input, "Name").set_value("Ward")), "Pin")
+    run(widget(go(app, "score").selectbox, "Model").select("kept:Ward"))
+    assert "simulated people" in text_of(app)
