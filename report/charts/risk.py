@@ -11,7 +11,7 @@ from logitlab.core.arrays import Array
 from logitlab.core.distributions import Z95
 from logitlab.core.model import Category, Date, Patient, Predictor, Scores, whatif
 from logitlab.core.regression import log_odds
-from logitlab.core.table import DAYS_IN_A_YEAR
+from logitlab.core.table import DAYS_IN_A_YEAR, day_of
 from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import banded, chart, highlight, panels, people, row_height, share_axis
@@ -34,6 +34,7 @@ from logitlab.report.drawing import (
 )
 
 CURVE_POINTS = 60
+CALENDAR = day_of("0001-01-01"), day_of("9999-12-31")
 
 
 def what_if(
@@ -132,7 +133,10 @@ def _spanned(predictor: Predictor, patient: Patient) -> Predictor:
     if isinstance(predictor, Category) or predictor.has_range:
         return predictor
     own = _place(predictor, patient)
-    reach = 5 * DAYS_IN_A_YEAR if isinstance(predictor, Date) else abs(own) / 2 or 1.0
+    if isinstance(predictor, Date):
+        low, high = np.clip([own - 5 * DAYS_IN_A_YEAR, own + 5 * DAYS_IN_A_YEAR], *CALENDAR).tolist()
+        return replace(predictor, low=low, high=high)
+    reach = abs(own) / 2 or 1.0
     return replace(predictor, low=own - reach, high=own + reach)
 
 

@@ -40,3 +40,9 @@ def test_an_equation_without_ranges_is_drawn_around_the_patient():
     model, patient = model_of("published"), {"age": 60, "sex": "Male", "glucose": 400}
     line = line_of(risk.what_if(model, patient, model.inputs[2:], "This patient").picture.panels[0])
     assert (line.x[0], line.x[-1]) == (200, 600)
+
+
+def test_dates_at_the_ends_of_the_calendar_can_be_drawn():
+    model = Model.from_equation("diabetes", {"intercept": -3, "span": 1e-4}, derive={"span": "years(born, seen)"})
+    born, seen = risk.what_if(model, {"born": "0001-01-01", "seen": "9999-12-31"}, model.inputs, "").picture.panels
+    assert (line_of(born).notes[0][:10], line_of(seen).notes[-1][:10]) == ("0001-01-01", "9999-12-31")
