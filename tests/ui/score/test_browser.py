@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import openpyxl
@@ -26,7 +27,7 @@ from tests.browser import (
     upload,
     visit,
 )
-from tests.models import model_of
+from tests.models import fitted, model_of, people
 from tests.oracles import people_matrix, statsmodels_fit
 
 PEOPLE = pd.DataFrame(synthetic.realistic(rows=500, seed=11))
@@ -157,3 +158,40 @@ def test_back_from_a_second_link_is_the_first_calculator(url, visitor):
     page.go_back()
     settle(page)
     assert risk_on(page) == first
+
+
+def test_the_fields_show_the_patient_through_a_change_of_model_a_reload_and_clearing(url, visitor):
+    def fields():
+        return [each.input_value() for each in page.get_by_role("spinbutton").all()]
+
+    page = visit(visitor(), f"{url}/score")
+    choose(page, "Unit of Fasting glucose", "mmol/L")
+    for label, value in (("Age", "66"), ("BMI", "33.5"), ("Fasting glucose", "7.5")):
+        page.get_by_role("spinbutton", name=label).fill(value)  # with no wait for the server in between
+    press(page, "radio", re.compile("^Male"))
+    choose(page, "Model", "The model you trained")
+    assert fields() == ["66", "33.5", "7.5"]
+    risk = risk_on(page)
+    reload(page)
+    assert (fields(), risk_on(page)) == (["66", "33.5", "7.5"], risk)
+    assert page.get_by_role("radio", name=re.compile("^Male")).is_checked()
+    press(page, "button", re.compile("Clear$"))
+    assert fields() == ["", "", ""]
+    assert not page.get_by_role("radio", checked=True).count()
+    assert "Age is missing; Sex is missing" in text_of(page)
+
+
+def test_a_senders_text_stays_text(url, visitor):
+    markup = "![x](/image.png) <img src=/image.png> **b**"
+    table = people().assign(sex=lambda table: table.sex.replace("Male", markup))
+    model = fitted(table, ["age", "sex"], labels={"age": markup, "diabetes": markup}, units={"age": "<u>"})
+    page = visit(visitor(), f"{url}/score?model={replace(model, title=markup, about=markup).to_link()}")
+    page.evaluate("() => { window.print = () => {} }")
+    type_in(page, "image", "95")
+    for tab in ("Why", "Risk map", "Nomogram", "Many patients", "Share", "Scenarios"):
+        press(page, "tab", tab)
+        assert not page.locator("img[src*='image.png'], u").count(), tab
+    press(page, "button", "Pin this")
+    press(page, "button", "Print a summary")
+    assert page.locator("#ll-summary h1").text_content() == page.title() == markup
+    assert not page.locator("img[src*='image.png'], u").count()
