@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import matplotlib
 from matplotlib.artist import Artist
@@ -14,6 +15,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 from logitlab.report.drawing.artists import PIXEL, SMALL, draw
@@ -47,6 +49,7 @@ STYLE: dict[str, Any] = {
 }
 # matplotlib's settings are global, and visitors' threads share them.
 _ONE_AT_A_TIME = threading.Lock()
+_LAYOUTS: WeakKeyDictionary[Picture, dict[float, list[Bbox]]] = WeakKeyDictionary()
 
 
 def printed(picture: Picture, millimetres: float, formats: Iterable[str]) -> dict[str, bytes]:
@@ -59,7 +62,7 @@ def printed(picture: Picture, millimetres: float, formats: Iterable[str]) -> dic
         for extension in formats:
             file = io.BytesIO()
             if extension in ("png", "tiff"):
-                bitmap().save(file, extension, dpi=(DPI, DPI), compression="tiff_lzw", compress_level=3)
+                bitmap().save(file, extension, dpi=(DPI, DPI), compression="tiff_lzw", compress_level=2)
             else:
                 figure.savefig(file, format=extension, dpi=DPI, metadata={"Creator": "Logit Lab"})
             files[extension] = file.getvalue()
@@ -74,7 +77,7 @@ def _fonts() -> list[str]:
 
 
 def _bitmap(figure: Figure) -> Image.Image:
-    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    pixels, size = figure.canvas.print_to_buffer()  # type: ignore[attr-defined]
     return Image.frombuffer("RGBA", size, pixels).convert("RGB")
 
 
@@ -102,10 +105,18 @@ def _figure(picture: Picture, width: float) -> Figure:
     if legend:
         columns = max(1, int(width / (0.9 * LETTER * max(map(width_of, legend)) + 28)))
         figure.legend(legend.values(), legend, loc="outside upper center", ncols=columns)
-    # Laid out once, and not again for each format.
-    figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
-    figure.set_layout_engine(None)
+    _lay_out(figure, _LAYOUTS.setdefault(picture, {}).setdefault(width, []))
     return figure
+
+
+def _lay_out(figure: Figure, known: list[Bbox]) -> None:
+    """Finding where the axes fit takes as long as drawing them, so it is done once for all formats."""
+    if not known:
+        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+        known += [axes.get_position(original=True) for axes in figure.axes]
+    figure.set_layout_engine(None)
+    for axes, position in zip(figure.axes, known, strict=True):
+        axes.set_position(position)
 
 
 def _label_room(y: Axis, width: float) -> int:
@@ -133,7 +144,7 @@ def _set_axis(axes: Axes, axis: Axis, is_y: bool, length: float, room: int, line
         own.set_minor_locator(NullLocator())
         own.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     else:
-        own.set_major_locator(MaxNLocator(min(6, max(2, int(length / 30))), steps=[1, 2, 5, 10]))
+        own.set_major_locator(MaxNLocator(min(6, max(2, int(length / (18 if is_y else 30)))), steps=[1, 2, 5, 10]))
     if axis.percent:
         own.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:z.4g}%".replace("-", "−")))
     if not (axis.numbered and axis.visible):
@@ -154,7 +165,7 @@ def _set_axis(axes: Axes, axis: Axis, is_y: bool, length: float, room: int, line
         beside = axes.get_yaxis_transform()
         for place, note in zip(axis.places or [], axis.notes, strict=True):
             axes.text(1.03, place, _label(note, 60, 2), transform=beside, va="center")
-        axes.text(1.03, 1, _label(axis.notes_title, 24, 2), transform=axes.transAxes, va="bottom", weight="bold")
+        axes.text(1.03, 1, _label(axis.notes_title, 24, 2), transform=axes.transAxes, va="bottom")
 
 
 def _label(text: str, room: int, lines: int) -> str:
