@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import docx
+import numpy as np
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
 from docx.oxml import OxmlElement
@@ -31,7 +32,7 @@ STYLES = {
     "Table Text": (8.5, 1.5, 1.5),
     "Table Number": (8.5, 1.5, 1.5),
 }
-LETTER, PADDING = 1.62, 4  # millimetres in a table
+LETTER, PADDING, NAMES_WIDTH = 1.5, 4, 40  # millimetres in a table
 ROWS_KEPT_TOGETHER = 25
 
 
@@ -89,14 +90,24 @@ def _add(word: Any, piece: Piece) -> None:
             image = io.BytesIO(piece.images(["png"], columns)["png"])
             shape = holder.add_run().add_picture(image, Mm(WIDTHS[columns]))
             shape._inline.docPr.set("descr", printable(piece.alt))
+            shape._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice pushes it into the margin
             holder.paragraph_format.keep_with_next, holder.paragraph_format.space_after = True, 0
-            word.add_paragraph(printable(piece.caption), "Caption").paragraph_format.space_after = Pt(12)
+            _add_caption(word, piece.caption).paragraph_format.space_after = Pt(12)
+
+
+def _add_caption(word: Any, caption: str) -> Any:
+    label, stop, rest = printable(caption).partition(". ")
+    paragraph = word.add_paragraph(label + stop, "Caption")
+    paragraph.add_run(rest).bold = False
+    return paragraph
 
 
 def _add_table(word: Any, table: Table) -> None:
     """As journals set them: a rule above, below and under the header, and no other."""
     if table.caption:
-        word.add_paragraph(printable(table.caption), "Caption").paragraph_format.keep_with_next = True
+        _add_caption(word, table.caption).paragraph_format.keep_with_next = True
+    if sum(_natural_widths(table)) > TEXT_WIDTH and not table.is_prose:
+        table = table._replace(rows=[[first, *map(_with_whole_brackets, rest)] for first, *rest in table.rows])
     grid = word.add_table(0, len(table.header))
     grid.autofit = False
     for column, width in zip(grid.columns, _widths(table), strict=True):
@@ -121,20 +132,28 @@ def _add_table(word: Any, table: Table) -> None:
     word.add_paragraph(printable(table.note), "Note")
 
 
+def _with_whole_brackets(text: str) -> str:
+    """So that a cell that must wrap does so between a figure and its interval."""
+    figure, bracket, interval = text.partition(" (")
+    return figure + bracket + interval.replace(" ", "\u00a0")
+
+
+def _natural_widths(table: Table) -> list[float]:
+    """In which no cell below the header wraps. Names in the first column may."""
+    widths = [PADDING + LETTER * min(max(map(width_of, cells)), 70) for cells in zip(*table.rows, strict=False)]
+    return [min(width, NAMES_WIDTH) for width in widths[:1]] + widths[1:]
+
+
 def _widths(table: Table) -> list[float]:
-    """Each column gets room for its longest word, and the rest is shared by what more each could use."""
-    least, most = [], []
-    for title, *cells in zip(table.header, *table.rows, strict=False):
-        longest_word = max((width_of(word) for text in (title, *cells) for word in text.split(" ")), default=1)
-        least.append(PADDING + LETTER * min(longest_word + 1, 18))
-        most.append(max(least[-1], PADDING + LETTER * min(max(map(width_of, cells), default=0), 70)))
-    if sum(least) >= TEXT_WIDTH or sum(most) <= TEXT_WIDTH:
-        sizes = least if sum(least) >= TEXT_WIDTH else most
-        return [size * TEXT_WIDTH / sum(sizes) for size in sizes]
-    if not table.is_prose and sum(most[1:]) < TEXT_WIDTH - 40:
-        return [TEXT_WIDTH - sum(most[1:]), *most[1:]]  # a name can wrap, where a figure should not
-    spare = (TEXT_WIDTH - sum(least)) / (sum(most) - sum(least))
-    return [low + spare * (high - low) for low, high in zip(least, most, strict=True)]
+    """Room goes first to each column's longest word, then to whole figures, then to whole names and headings."""
+    columns = list(zip(table.header, *table.rows, strict=False))
+    words = [max(width_of(word) for text in texts for word in text.split(" ")) for texts in columns]
+    widths = np.array([PADDING + LETTER * min(longest + 1, 20) for longest in words])
+    whole = np.array([PADDING + LETTER * min(max(map(width_of, texts)) + 3, 70) for texts in columns])
+    for wanted in (_natural_widths(table) or widths, whole):
+        more = np.maximum(wanted - widths, 0)
+        widths += more * np.clip((TEXT_WIDTH - widths.sum()) / (more.sum() or 1), 0, 1)
+    return (widths * min(TEXT_WIDTH / widths.sum(), 1.3)).tolist()
 
 
 def _rule(cell: Any, sides: list[str]) -> None:
