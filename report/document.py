@@ -9,6 +9,8 @@ from typing import NamedTuple
 from logitlab.core.wording import listed
 from logitlab.report.blocks import Block, Chart, Table, Text, flattened
 
+TABLE, FIGURE = "Table", "Figure"
+
 
 class Blank(str):
     """What only the author can know. It is marked wherever it is shown, and never filled in."""
@@ -34,7 +36,8 @@ Piece = Heading | Paragraph | Text | Table | Chart
 class Numbering:
     """Gives each captioned table and figure its number, and remembers it for the text that cites it."""
 
-    labels: dict[str, list[str]] = field(default_factory=dict)  # by the block's name
+    labels: dict[str, list[str]] = field(default_factory=dict)  # of headings, by the name that they are cited under
+    numbers: dict[tuple[str, str], list[int]] = field(default_factory=dict)  # by kind and name
     counts: Counter[str] = field(default_factory=Counter)
 
     def number(self, blocks: Iterable[Block]) -> list[Piece]:
@@ -47,14 +50,18 @@ class Numbering:
         return pieces
 
     def cite(self, *names: str) -> str:
-        """Such as "Table 2 and Figure 1". Empty if none of them is in the report."""
-        return listed(label for name in names for label in self.labels.get(name, []))
+        """Such as "Tables 1 and 2; Figure 1". Empty if none of them is in the report."""
+        citations = [label for name in names for label in self.labels.get(name, [])]
+        for kind in (TABLE, FIGURE):
+            if numbers := sorted(number for name in names for number in self.numbers.get((kind, name), [])):
+                citations.append(f"{kind}{'s' * (len(numbers) > 1)} {listed(map(str, numbers), len(numbers))}")
+        return "; ".join(citations)
 
     def _numbered(self, block: Table | Chart) -> Table | Chart:
-        kind = "Table" if isinstance(block, Table) else "Figure"
+        kind = TABLE if isinstance(block, Table) else FIGURE
         self.counts[kind] += 1
         label = f"{kind} {self.counts[kind]}"
-        self.labels.setdefault(block.name, []).append(label)
+        self.numbers.setdefault((kind, block.name), []).append(self.counts[kind])
         file_name = re.sub(r"[^a-z0-9]+", "-", f"{label} {block.name}".lower()).strip("-")
         return block.captioned(f"{label}. {block.caption.removesuffix('.')}.", file_name)
 

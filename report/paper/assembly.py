@@ -33,8 +33,6 @@ def assemble(assessment: Assessment, options: Options | None = None, progress: P
     pieces = _summary(assessment, numbering)
     # Numbered first, since the text that comes before them cites them.
     chapters = list(_chapters(assessment, options, numbering))
-    if "coefficients" in numbering.labels:
-        numbering.labels["equation"] = ["The equation"]
     if TEXT not in options.left_out:
         methods = {name: (title, write(assessment)) for name, (title, write) in METHODS.items()}
         results = {name: (title, write(assessment, numbering.cite)) for name, (title, write) in RESULTS.items()}

@@ -59,7 +59,7 @@ def model(assessment: Assessment, cite: Cite) -> Sentences:
         )
         yield _citing(f"{kind} {'; '.join(each_said)}", cite("odds-ratios", "forest"))
     elif where := cite("odds-ratios", "forest"):
-        yield f"The odds ratios are in {where}."
+        yield f"Odds ratios are given for each predictor ({where})."
 
 
 def performance(assessment: Assessment, cite: Cite) -> Sentences:
@@ -89,7 +89,7 @@ def performance(assessment: Assessment, cite: Cite) -> Sentences:
             f"{at}, sensitivity was {sensitivity} and specificity {specificity}", cite("thresholds", "decision-curve")
         )
     if where := cite("performance", "roc", "calibration", "subgroups", "sites"):
-        yield f"The details are in {where}."
+        yield f"Performance is shown in full below ({where})."
     if done := assessment.recalibration:
         risks = listed(words.share(each.mean_predicted) for each in (done.before, done.after))
         yield _citing(f"Before and after recalibration the average risk was {risks}", cite("recalibration"))
