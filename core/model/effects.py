@@ -115,7 +115,7 @@ def _conditions(predictor: Predictor, design: Design, at: Mapping[str, Any]) -> 
         for value in as_list(at[partner.name]) if partner.name in at else usual_values(partner):
             _require_possible(partner, value, design)
             values: dict[Predictor, Any] = {each: each.typical for each in partners} | {partner: value}
-            given = ", ".join(f"{each.title} {each.show(held)}" for each, held in values.items())
+            given = ", ".join(f"{each.title} = {each.show(held)}" for each, held in values.items())
             if given not in said:
                 said.add(given)
                 yield given, {partner.name: partner.coded(value)}

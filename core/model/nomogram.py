@@ -135,7 +135,7 @@ def _axes(model: Model, group: str, members: list[Predictor], columns: list[int]
     axes = []
     for combination in product(*settings):
         held = {each.name: each.coded(value) for each, value in zip(others, combination, strict=True)}
-        said = ", ".join(f"{each.title} {each.show(value)}" for each, value in zip(others, combination, strict=True))
+        said = ", ".join(f"{each.title} = {each.show(value)}" for each, value in zip(others, combination, strict=True))
         stretches = [usual_values(along)]
         if isinstance(along, Numeric) and not along.is_binary:
             fine = np.linspace(along.low, along.high, 1001)

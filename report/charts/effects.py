@@ -39,7 +39,7 @@ def interaction_plot(model: Model, first: str, second: str) -> Chart:
     curves = [whatif.effect_curve(model, along.name, {other.name: value}) for value in values]
     marks: list[Mark] = []
     for index, (value, curve) in enumerate(zip(values, curves, strict=True)):
-        name, (color, dash, symbol) = f"{other.title} {other.show(value)}", series(index)
+        name, (color, dash, symbol) = f"{other.title} = {other.show(value)}", series(index)
         if along.is_discrete:
             places: Array = np.arange(len(curve.x)) + 0.4 * (index + 0.5) / len(values) - 0.2
             marks.append(Points(places, curve.y, name, color, symbol, y_interval=(curve.lower, curve.upper)))

@@ -67,9 +67,9 @@ def test_odds_ratios_are_given_at_each_level_or_chosen_value(table):
     model, full = fit(table, "diabetes", ["age", "sex"], interactions=[("age", "sex")]), theirs(table, "age * sex")
     found = odds_ratios(model, increments={"age": 5}, at={"age": [40]})
     assert [(each.change, each.given) for each in found] == [
-        ("per 5", "sex Female"),
-        ("per 5", "sex Male"),
-        ("Male vs Female", "age 40"),
+        ("per 5", "sex = Female"),
+        ("per 5", "sex = Male"),
+        ("Male vs Female", "age = 40"),
     ]
     expected = full.t_test([[0, 0, 5, 0], [0, 0, 5, 5], [0, 1, 0, 40]])
     assert pd.DataFrame(found)[["lower", "upper"]].to_numpy() == pytest.approx(np.exp(expected.conf_int()))

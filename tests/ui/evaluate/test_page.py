@@ -147,7 +147,7 @@ def test_increments_and_values_of_an_interaction_can_be_set():
     slope = dict(zip(*map(study_of(app).model.coefficients().get, ("term", "estimate")), strict=True))["glucose"]
     assert f"{np.exp(18 * slope):.2f} (" in text_of(app).partition("glucose, per 18")[2]
     workspace_of(app).choose(("evaluate.at", "age"), [41.0])
-    assert "if age 41" in text_of(run(app))
+    assert "if age = 41" in text_of(run(app))
 
 
 def test_an_influential_row_is_numbered_as_the_spreadsheet_has_it():
