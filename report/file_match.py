@@ -1,13 +1,15 @@
 """A file matched to a model, as far as the user's answers allow."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from logitlab.core import InputError, Message, Model
 from logitlab.core.model import Category, Matched, Matching, Predictor
-from logitlab.core.table import Labels, Table, code_outcome, matches, text_of
+from logitlab.core.table import Description, Labels, Table, code_outcome, matches, read_columns, text_of
 
 BLANK = ""  # as the meaning of a value: missing, or for an outcome, left out
 
@@ -28,9 +30,12 @@ class FileMatch:
         answers: Matching | None = None,
         units: Mapping[str, str] | None = None,
         with_outcome: bool = True,
+        described: Description | None = None,
     ) -> "FileMatch":
-        """`units` are those that the file states."""
+        """`units` are those that the file states. `described` is what the user has already said of the file."""
+        file = _with_derived(file, described) if described and described.derive else file
         matching = (answers or Matching()).completed(model, file, units)
+        matching = _as_described(matching, model, described) if described else matching
         questions = tuple(matching.questions(model, file, with_outcome))
         is_usable = all(each.code in ("unreadable-values", "filter-values") for each in questions)
         return cls(model, file, matching, questions, matching.apply(model, file, with_outcome) if is_usable else None)
@@ -83,3 +88,30 @@ class FileMatch:
     def predictor(self, name: str) -> Predictor | None:
         model = self.model
         return next((each for each in (*model.sources, *model.predictors) if each.name == name), None)
+
+
+def _with_derived(file: Table, described: Description) -> Table:
+    columns = {name: file[name] for name in file.keys()}  # noqa: SIM118
+    for name in described.derive:
+        with suppress(InputError):
+            columns |= read_columns(file, [name], replace(described, predictors=(name,)))
+    return columns
+
+
+def _as_described(matching: Matching, model: Model, described: Description) -> Matching:
+    """Its codes for missing, order of dates and names of levels hold for any model, until answered otherwise."""
+
+    def by_models_name(settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: settings[column] for name, column in matching.columns.items() if settings.get(column)}
+
+    levels, renamed = {}, by_models_name(described.rename)
+    for each in model.inputs:
+        if isinstance(each, Category) and each.name in renamed:
+            known = matches(renamed[each.name].values(), each.levels)
+            levels[each.name] = {value: known[level] for value, level in renamed[each.name].items() if level in known}
+    return replace(
+        matching,
+        missing=by_models_name(described.missing) | dict(matching.missing),
+        dates=by_models_name(described.dates) | dict(matching.dates),
+        levels=levels | dict(matching.levels),
+    )

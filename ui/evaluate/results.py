@@ -91,8 +91,8 @@ def file_in(slot: str) -> File | None:
 
 def slots_of(assessment: Assessment) -> list[str]:
     """The files whose rows it has."""
-    external = assessment.external
-    is_on_second = external is not None and external.match.file is not visit.dataset().table
+    external, second = assessment.external, file_in(SECOND)
+    is_on_second = bool(external and second and external.match.file is second.table)
     return [FIRST] * (assessment.study.is_development or not is_on_second) + [SECOND] * is_on_second
 
 

@@ -6,12 +6,13 @@ import streamlit as st
 
 from logitlab.core import Message, Model
 from logitlab.core.table import (
+    Description,
     Table,
 )
 from logitlab.report.blocks import Text
 from logitlab.report.file_match import FileMatch
 from logitlab.ui import visit
-from logitlab.ui.state import Path
+from logitlab.ui.state import FileNeeded, Path
 from logitlab.ui.widgets.binding import folded
 from logitlab.ui.widgets.column_matching import ColumnControls, answers_at
 from logitlab.ui.widgets.show import show
@@ -21,7 +22,9 @@ def matched_file(
     model: Model, table: Table, path: Path, units: Mapping[str, str] | None = None, with_outcome: bool = True
 ) -> FileMatch:
     """By the answers kept at `path`, with nothing drawn. `units` are those that the file states."""
-    return visit.cached(FileMatch.of, model, table, answers_at(path), dict(units or {}), with_outcome, keep=6)
+    described = _description() if with_outcome and _is_first_file(table) else None
+    arguments = model, table, answers_at(path), dict(units or {}), with_outcome, described
+    return visit.cached(FileMatch.of, *arguments, keep=6)
 
 
 def matching_panel(
@@ -49,3 +52,17 @@ def matching_panel(
         for column in (each for each in columns if is_open and not asked[each.name]):
             column.draw()
     return match
+
+
+def _is_first_file(table: Table) -> bool:
+    try:
+        return table is visit.dataset().table
+    except FileNeeded:
+        return False
+
+
+def _description() -> Description:
+    """What the Data page says of the first file's columns, whichever of them the trained model uses."""
+    recipe = visit.project().recipe
+    names = ("categories", "rename", "missing", "derive", "dates")
+    return Description(**{name: getattr(recipe, name) for name in names})

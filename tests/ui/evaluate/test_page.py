@@ -169,6 +169,19 @@ def test_other_models_are_offered_only_if_there_are_any():
     assert_judged_on(segment(app, "On", "The first file"), FIRST, PUBLISHED)
 
 
+def test_another_model_reads_the_first_file_as_the_data_page_describes_it():
+    model, coded = fit(LATER, "diabetes", PREDICTORS), FIRST["sex"].map({"Female": 1, "Male": 2})
+    first = FIRST.assign(sex=coded, age=FIRST["age"].where(FIRST.index >= 25, 77.77), half=FIRST["glucose"] / 2)
+    described = {"missing": {"age": [77.77]}, "derive": {"glucose": "half * 2"}, "categories": ["sex"]}
+    app = opened(
+        choices={"compare.models": {"Theirs": model}, "evaluate.model": "Theirs"},
+        first=first.drop(columns="glucose"),
+        rename={"sex": {1: "female", 2: "male"}},
+        **described,
+    )
+    assert_judged_on(app, FIRST[25:], model)
+
+
 def test_a_pinned_models_own_rows_are_not_external():
     pinned = study_of(opened(choices={"train.test": 0.25})).model
     text = text_of(opened(choices={"compare.models": {"Earlier": pinned}, "evaluate.model": "Earlier"}))
