@@ -24,6 +24,7 @@ SOUND_SLOPES, SOUND_SHIFT = (0.9, 1.1), 0.2
 BAD_SLOPES, BAD_SHIFT = (0.6, 1.6), 0.5
 LEAST_BEND = 0.001  # χ² for each row, so that a trifling bend in huge data passes
 WIDEST_INTERVAL = 0.5  # of the slope or the shift, for either to be known
+WIDEST_AUC_INTERVAL = 0.2  # which spans two grades
 DOUBTFUL_VALUES = ("missing-code", "extreme-value", "filter-skipped", "filter-values")
 
 
@@ -50,6 +51,8 @@ def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Te
         sentences.append(f"{external.name}: {external.messages[0].text}")
     if study.is_development:
         sentences.append(_enough_data(model))
+    elif headline:
+        sentences.append("These rows are taken to be new to it: a model keeps none of its own to check them against.")
     return [Text(sentence) for sentence in sentences if sentence]
 
 
@@ -73,7 +76,8 @@ def _discrimination(model: Model, figures: Evaluation | Bootstrap, source: str) 
     if lower <= 0.5:
         return f"The model cannot be told from guessing: {figure}."
     grade = next(grade for least, grade in GRADES if auc >= least)
-    return f"The model separates people with and without {model.outcome.phrase} {grade}: {figure}."
+    verb = "separates" if upper - lower <= WIDEST_AUC_INTERVAL else "seems, on few rows, to separate"
+    return f"The model {verb} people with and without {model.outcome.phrase} {grade}: {figure}."
 
 
 def calibration_faults(result: Evaluation, is_random_split: bool = False) -> tuple[list[str], bool]:

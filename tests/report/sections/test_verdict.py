@@ -62,6 +62,7 @@ def test_level_slope_and_curve_each_forbid_face_value(change, fault):
 
 def test_few_new_rows_settle_nothing():
     assert "too few to say" in said(SOUND, patients(150, seed=1))
+    assert "seems, on few rows, to separate" in said(SOUND, patients(60, seed=1))
 
 
 def test_an_open_check_of_non_linearity_forbids_face_value():
