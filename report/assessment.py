@@ -211,7 +211,7 @@ class Assessment:
         """Of one refit, in rows of an ordinary fit of a dozen terms."""
         model, recipe = self.study.model, self.study.recipe
         size = model.rows_used * max(1.0, (model.candidates or len(model.terms)) / 12) ** 2
-        repeats = (10 if model.method == "firth" or recipe.penalty else 1) * max(1, recipe.imputations)
+        repeats = (10 if model.method == "firth" or recipe.penalty else 1) * max(1, 3 * recipe.imputations)
         return repeats * (size if is_fixed(model) else 2 * size + 2000)
 
     def _bootstrapped(self, model: Model, *arguments: Any) -> Bootstrap:

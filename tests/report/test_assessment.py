@@ -180,7 +180,7 @@ def test_selection_is_counted_and_resampling_says_what_it_repeats():
 
 def test_the_default_effort_falls_as_each_refit_costs_more():
     holed = FIRST.assign(age=FIRST["age"].where(FIRST.index % 7 > 0))
-    costlier = (FITTED, study(FIRST, penalty="lasso"), study(holed, penalty="lasso", imputations=10))
+    costlier = (FITTED, study(FIRST, penalty="lasso"), study(holed, imputations=20))
     assert [Assessment(each).resamples for each in costlier] == [500, 100, 20]
 
 
