@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from logitlab.core import Model
-from logitlab.core.model import Numeric
+from logitlab.core.model import PUBLISHED, WALD, Numeric
 from logitlab.core.table import number_in, text_of
 from logitlab.report.assessment import Assessment
+from logitlab.report.blocks import Text
 from logitlab.report.sections import model as about_model
 from logitlab.report.sections.effects import effects
 from logitlab.ui.visit import choose
@@ -17,6 +18,9 @@ from logitlab.ui.widgets import bind, folded, mirror, show
 
 def draw(assessment: Assessment) -> None:
     study, model = assessment.study, assessment.study.model
+    if model.origin == PUBLISHED and model.formulas and len(model.inputs) == 1:
+        show(Text(f"Its risks come from “{model.inputs[0].title}” alone, so it has no odds ratios to compare."))
+        return
     if numbers := [each for each in model.predictors if isinstance(each, Numeric) and not each.is_binary]:
         with folded("Set the change that each odds ratio is for", "increments") as is_open:
             if is_open:
@@ -25,7 +29,7 @@ def draw(assessment: Assessment) -> None:
     with folded("Coefficients and tests", "evaluate coefficients") as is_open:
         if is_open:
             show(*about_model.coefficients(study), *about_model.joint_tests(study))
-    if model.uncertainty == "wald" and about_model.can_test(study):
+    if model.uncertainty == WALD and about_model.can_test(study):
         with folded("Profile-likelihood intervals", "profile") as is_open:
             if is_open:
                 show(*about_model.profile_table(study))
