@@ -48,7 +48,7 @@ def impossible_values(*, column: str, rows: int, reason: str) -> str:
 
 @message("out-of-range", NOTE)
 def out_of_range(*, column: str, rows: int) -> str:
-    return f"“{column}” is outside the range that the model has seen in {plural(rows, 'row')}, which are included."
+    return f"“{column}” is outside the range that the model has seen in {plural(rows, 'row')}, included as usual."
 
 
 @message("far-out-of-range")
