@@ -17,7 +17,7 @@ Figure = dict[str, Any]
 
 class Text(NamedTuple):
     text: str
-    tone: str = "plain"  # or "heading", "note", "warning", "code"
+    tone: str = "plain"  # or "heading", "note", "warning", "code" (Python), "formula"
 
 
 class Indented(str):
@@ -38,7 +38,7 @@ class Table(NamedTuple):
     def to_html(self) -> str:
         def row(first: str, *rest: str) -> str:
             indent = ' class="ll-indented"' * isinstance(first, Indented)
-            cells = "".join(f"<td>{escape(cell)}</td>" for cell in rest)
+            cells = "".join(f"<td>{escape(cell) if self.is_prose else _cell(cell)}</td>" for cell in rest)
             return f'<tr><th scope="row"{indent}>{escape(first)}</th>{cells}</tr>'
 
         head = "".join(f'<th scope="col">{escape(title)}</th>' for title in self.header)
@@ -49,6 +49,12 @@ class Table(NamedTuple):
 
     def _repr_html_(self) -> str:
         return f"<style>{TABLE_STYLE}</style>{self.to_html()}"
+
+
+def _cell(text: str) -> str:
+    """One that must wrap does so between a figure and its interval."""
+    figure, bracket, interval = escape(text).partition(" (")
+    return f"{figure} <span>({interval}</span>" if bracket else figure
 
 
 @dataclass(frozen=True, eq=False, repr=False, match_args=False)
@@ -110,6 +116,7 @@ TABLE_STYLE = """
 .ll-table th, .ll-table td { padding: .3rem .55rem; text-align: right; border-bottom: 1px solid #8884; }
 .ll-table thead th { font-weight: 600; border-bottom-color: #888; vertical-align: bottom; }
 .ll-table tr > :first-child { text-align: left; padding-left: 0; min-width: 6rem; overflow-wrap: anywhere; }
+.ll-table td span { white-space: nowrap; }
 .ll-table tbody th { font-weight: 400; }
 .ll-table tr > .ll-indented { padding-left: 1.1rem; }
 .ll-prose th, .ll-prose td { text-align: left; vertical-align: top; }

@@ -17,6 +17,7 @@ h2, h3, h4, .caption { break-after: avoid; }
 .caption, figcaption { font-size: .9rem; font-weight: 600; margin: 1.5rem 0 0; }
 figure { margin: 1.5rem 0; }
 figcaption { margin-top: .4rem; }
+mark { background: #fff0a8; }
 img { max-width: 100%; }
 pre { background: #f5f5f5; padding: .75rem; white-space: pre-wrap; font-size: .8rem; }
 .ll-table { margin-top: .5rem; max-height: none; overflow-wrap: normal; }
@@ -46,7 +47,7 @@ def html_of(piece: Piece) -> str:
             )
             return f"<p>{' '.join(marked)}</p>"
         case Text(text, tone):
-            tag = "pre" if tone == "code" else "p"
+            tag = "pre" if tone in ("code", "formula") else "p"
             return f'<{tag} class="{tone}">{escape(text)}</{tag}>'
         case Table():
             return f'<p class="caption">{escape(piece.caption)}</p>{piece.to_html()}'

@@ -29,6 +29,7 @@ STYLES = {
     "Note": (8, 3, 8),
     "Warning": (9.5, 0, 6),
     "Code": (8, 0, 8),
+    "Formula": (8, 0, 8),
     "Table Text": (8.5, 1.5, 1.5),
     "Table Number": (8.5, 1.5, 1.5),
 }
@@ -61,7 +62,7 @@ def _set_up(word: Any, title: str) -> None:
     for name, (size, before, after) in STYLES.items():
         style = word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.element.get_or_add_rPr()._remove_rFonts()  # the template's theme fonts would outrank ours
-        style.font.name, style.font.size = CODE_FONT if name == "Code" else FONT, Pt(size)
+        style.font.name, style.font.size = CODE_FONT if name in ("Code", "Formula") else FONT, Pt(size)
         style.font.color.rgb = RGBColor(0, 0, 0)
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
         style.paragraph_format.line_spacing = 1.15 if name == "Normal" else 1

@@ -25,22 +25,24 @@ def equation(model: Model) -> list[Block]:
         "",
         *_definitions(model),
     ]
-    return [Text("\n".join(lines).rstrip(), "code")]
+    return [Text("\n".join(lines).rstrip(), "formula")]
 
 
 def _definitions(model: Model) -> Iterator[str]:
     design = model.design
     for predictor in model.predictors:
-        yield f"[{predictor.name}{'=...' * isinstance(predictor, Category)}] is {_meaning(predictor)}"
+        if (meaning := _meaning(predictor)) != predictor.name:
+            yield f"[{predictor.name}{'=...' * isinstance(predictor, Category)}] is {meaning}"
         if knots := design.knots.get(predictor.name):
             x = f"log({predictor.name})" if predictor.name in design.logs else predictor.name
-            yield f"    the knots of {x} are {', '.join(f'{knot:{DIGITS}}' for knot in knots)}"
+            yield f"the knots of {x} are {', '.join(f'{knot:{DIGITS}}' for knot in knots)}"
     for name, formula in model.formulas.items():
         yield f"{name} = {formula.text}"
     for source in model.inputs:
         if source.name not in design.typical:
             meaning = f"one of {listed(source.levels, 50)}" if isinstance(source, Category) else _meaning(source)
-            yield f"    {source.name} is {meaning}"
+            if meaning != source.name:
+                yield f"    {source.name} is {meaning}"
     if design.logs:
         yield "log is the natural logarithm"
     if design.interactions:

@@ -12,7 +12,7 @@ WIDTH = 820  # pixels, about as a printed page reads
 
 def draw(document: Document) -> None:
     chapters = document.chapters
-    with open_tab("report_tab", list(chapters)) as title, st.container(width=WIDTH):
+    with open_tab("report_tab", list(chapters)) as title, st.container(width=WIDTH, key="ll_preview"):
         for piece in chapters[title]:
             _show(piece)
 
@@ -26,6 +26,8 @@ def _show(piece: Piece) -> None:
         case Table():
             show(*[Text(piece.caption)] * bool(piece.caption), piece)
         case Chart():
-            show(piece, Text(piece.caption, "note"))
+            with st.container(key="ll_nomogram" if piece.name.endswith("nomogram") else None):  # it scrolls on a phone
+                show(piece)
+            show(Text(piece.caption, "note"))
         case Text():
             show(piece)

@@ -18,8 +18,8 @@ HEAD_START = 0.025
 def show(*blocks: Block) -> None:
     for block in blocks:
         match block:
-            case Text(text, "code"):
-                st.code(text, wrap_lines=True)
+            case Text(text, "code" | "formula" as tone):
+                st.code(text, "python" if tone == "code" else None, wrap_lines=True)
             case Text(text, tone):
                 writers: dict[str, Callable[[str], object]] = {
                     "plain": st.markdown,
