@@ -2,7 +2,7 @@
 
 from logitlab.report.comparison.check import Check, Fit, Pair, Reference
 from logitlab.report.comparison.contest import Contest, Entry, Terms, on_whole_table, was_fitted_on
-from logitlab.report.comparison.learners import BOOSTING, FOREST, LEARNERS_SETTINGS, most_rows
+from logitlab.report.comparison.learners import BOOSTING, FOREST, LEARNERS_SETTINGS, learners_for, most_rows
 from logitlab.report.comparison.problem import Problem, has_terms, matrices
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Reference",
     "Terms",
     "has_terms",
+    "learners_for",
     "matrices",
     "most_rows",
     "on_whole_table",

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from logitlab.core import InputError, Message, Model, Recipe, split
+from logitlab.core import InputError, Matching, Message, Model, Recipe, split
 from logitlab.core.model import Development, Progress
 from logitlab.core.table import Table, row_count
 from logitlab.core.validation import Difference, Evaluation, Learner, NestedTest, compared, is_nested, nested_test
@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     is_own: bool = False  # it was developed on the study's table
     population: float | None = None  # the real prevalence, if its own rows were a case-control sample
     conversions: tuple[Message, ...] = ()
+    matching: Matching | None = None  # that made its view
 
 
 class Terms(NamedTuple):

@@ -12,6 +12,7 @@ from logitlab.report.blocks import Block, Text
 from logitlab.report.document import Document, Heading, Numbering, Paragraph, Piece
 from logitlab.report.paper.checklist import checklist
 from logitlab.report.paper.code import analysis_code
+from logitlab.report.paper.comparison import comparison_methods
 from logitlab.report.paper.methods import METHODS
 from logitlab.report.paper.parts import CHECKLIST, CODE, PARTS, PERFORMANCE, TEXT, Options
 from logitlab.report.paper.results import RESULTS
@@ -35,12 +36,15 @@ def assemble(assessment: Assessment, options: Options | None = None, progress: P
     chapters = list(_chapters(assessment, options, numbering))
     if TEXT not in options.left_out:
         methods = {name: (title, write(assessment)) for name, (title, write) in METHODS.items()}
+        if options.contest:
+            methods["methods-comparison"] = "Comparing models", comparison_methods(options.contest)
+            methods["methods-software"] = methods.pop("methods-software")  # which comes last
         results = {name: (title, write(assessment, numbering.cite)) for name, (title, write) in RESULTS.items()}
         pieces += [*_prose("Methods", methods, numbering), *_prose("Results", results, numbering)]
     pieces += chapters
     if CODE not in options.left_out:
         numbering.labels[CODE] = ["Code"]
-        pieces += [Heading("Code"), Text(analysis_code(assessment, options.external_code), "code")]
+        pieces += [Heading("Code"), Text(analysis_code(assessment, options.external_code, options.contest), "code")]
     if CHECKLIST not in options.left_out:
         pieces += [Heading("Checklist"), checklist(numbering.cite)]
     return Document(_title(assessment), pieces)

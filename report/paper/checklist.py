@@ -31,7 +31,7 @@ ITEMS = [
     ("12b", "The form in which each predictor entered", "methods-predictors", ""),
     ("12c", "The model, its building, tuning and internal validation", "methods-model methods-validation", ""),
     ("12d", "How differences between centres were handled", "methods-sites", "If there were several centres"),
-    ("12e", "The measures and plots of performance", "methods-performance", ""),
+    ("12e", "The measures and plots of performance", "methods-performance methods-comparison", ""),
     ("12f", "How the model was updated", "methods-updating", "If it was"),
     ("12g", "How risks were calculated in validation", "methods-performance coefficients", ""),
     ("13", "Any correction for a rare outcome", "methods-model", ""),

@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 
 from logitlab.report.assessment import Assessment
+from logitlab.report.comparison import Contest
 from logitlab.report.external import External
+from logitlab.report.paper.comparison import comparison_code
 from logitlab.report.sections.effects import of_predictors
 from logitlab.report.sections.model import can_test
 from logitlab.report.sections.snippet import call, fit_lines, with_imports
 from logitlab.report.study import CROSS_VALIDATED, TEST, TRAINING
 
 
-def analysis_code(assessment: Assessment, external_code: str = "") -> str:
+def analysis_code(assessment: Assessment, external_code: str = "", contest: Contest | None = None) -> str:
     """`external_code` is an expression for the second table. Without one, the code expects it as `second`."""
     external = assessment.external
     lines = [*fit_lines(assessment.study, bool(external and external.match.matching.units)), "print(model)"]
     for part in (_effects(assessment), _internal(assessment), _external(assessment, external_code), _shown(assessment)):
         if more := list(part):
             lines += ["", *more]
+    if contest:
+        lines += ["", *comparison_code(contest, external_code)]
     return with_imports(lines)
 
 

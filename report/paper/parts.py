@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, Chart, Text
+from logitlab.report.comparison import Contest
 from logitlab.report.privacy import SMALLEST_GROUP
 from logitlab.report.sections import external, figures, groups, internal, participants, performance
 from logitlab.report.sections import model as about_model
@@ -30,6 +31,7 @@ class Options:
     tests: bool = False
     external_code: str = ""  # a Python expression for the second table
     further: Mapping[str, Sequence[Block]] = field(default_factory=dict)  # more sections on performance, by title
+    contest: Contest | None = None  # the comparison of models, if that is among them
 
 
 class Part(NamedTuple):

@@ -90,6 +90,8 @@ def performance(assessment: Assessment, cite: Cite) -> Sentences:
         )
     if where := cite("performance", "roc", "calibration", "subgroups", "sites"):
         yield f"Performance is shown in full below ({where})."
+    if where := cite("comparison", "comparison-differences", "comparison-roc"):
+        yield f"It was compared with other models on the same rows ({where})."
     if done := assessment.recalibration:
         risks = listed(words.share(each.mean_predicted) for each in (done.before, done.after))
         yield _citing(f"Before and after recalibration the average risk was {risks}", cite("recalibration"))

@@ -9,11 +9,12 @@ from logitlab.report.study import Study
 # Where each name that the code may call comes from.
 MODULES = {
     "logitlab.core": (
-        "Matching Model bootstrap cross_validate crude_odds_ratios evaluate fit hold_out minimum_sample_size nomogram "
+        "Matching Model bootstrap cross_validate crude_odds_ratios evaluate fit hold_out minimum_sample_size "
         "odds_ratios predictor_tests recalibrate split synthetic"
     ),
-    "logitlab.core.validation": "Evaluation leave_one_out",
+    "logitlab.core.validation": "Evaluation compared leave_one_out",
     "logitlab.data": "load_cohort read_table",
+    "logitlab.report.comparison": "learners_for",
 }
 
 

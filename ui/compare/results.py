@@ -145,7 +145,7 @@ def _entry(field: Field, name: str, model: Model) -> Entry:
     cached(_require_rows, model, match.table, keep=KEPT)
     is_shifted = is_ours and model.procedure is not None
     population = _prevalence(FIRST) if is_shifted else None
-    return Entry(name, model, match.table, False, is_ours, population, tuple(match.conversions))
+    return Entry(name, model, match.table, False, is_ours, population, tuple(match.conversions), match.matching)
 
 
 def _require_rows(model: Model, table: Table) -> None:

@@ -7,8 +7,8 @@ import streamlit as st
 from logitlab.report.assessment import Assessment
 from logitlab.report.paper import Options, offered_parts
 from logitlab.report.sections.characteristics import BY_SHAPE, MEAN, MEDIAN
-from logitlab.ui import visit
-from logitlab.ui.compare import reported_sections
+from logitlab.ui import shell, visit
+from logitlab.ui.compare import MODELS, current_comparison, reported_sections
 from logitlab.ui.state import SECOND, uploaded
 from logitlab.ui.visit import choose, project
 from logitlab.ui.widgets import bind, folded, mirror, titled
@@ -21,7 +21,10 @@ def options(assessment: Assessment) -> Options:
     code = uploaded(second, distinct=False).source.code if second else ""
     compared = reported_sections(assessment.study)
     further = {title: blocks() for title, blocks in compared.items() if title not in chosen.left_out}
-    return Options(chosen.left_out, _columns(assessment), chosen.summary, chosen.tests, code, further)
+    is_compared = further.get(MODELS) and assessment.study is shell.study()
+    comparison = current_comparison(assessment.study) if is_compared else None
+    contest = comparison.contest if comparison else None
+    return Options(chosen.left_out, _columns(assessment), chosen.summary, chosen.tests, code, further, contest)
 
 
 def draw(assessment: Assessment) -> None:

@@ -19,7 +19,7 @@ from logitlab.report.blocks import Chart, Table
 from logitlab.report.charts.parts import chart, people
 from logitlab.report.document import Document, Numbering, Paragraph
 from logitlab.report.drawing import Axis
-from logitlab.report.exports import to_figures
+from logitlab.report.exports import to_figures, to_word
 from logitlab.report.paper import Options, assemble
 from tests.report.studies import KINDS, cells_of, invented, study_of
 from tests.shared import ROOT
@@ -174,3 +174,20 @@ def test_the_one_patient_with_the_event_is_not_described():
 def test_a_chart_of_single_patients_is_left_out():
     crowd = chart(people([1, 2], [1, 2], np.array([True, False])), Axis(), Axis(), "").captioned("People", "people")
     assert Numbering().number([crowd, table := Table(["a"], [])]) == [table]
+
+
+AWKWARD = {
+    "nothing kept": lambda: study_of(predictors=["weight", "height"], penalty="lasso", strength=1.0),
+    "diverged": lambda: study_of(solver="batch", standardize=False, learning_rate=100, max_iter=3),
+    "constant": lambda: study_of(PEOPLE.assign(same=1.0), predictors=["same"]),
+    "separated": lambda: study_of(PEOPLE.assign(died=PEOPLE.age > 60)[:40], test_share=0.1),
+    "redundant": lambda: study_of(PEOPLE.assign(twice=2 * PEOPLE.age), predictors=["age", "twice"]),
+    "tiny": lambda: study_of(PEOPLE[:8], predictors=["age"]),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_an_awkward_fit_still_has_a_report(case):
+    document = assembled(AWKWARD[case](), Options(left_out=()))
+    assert not re.search(r"\b(nan|None|inf)\b", text_of(document))
+    assert len(docx.Document(io.BytesIO(to_word(document))).tables) >= len(document.tables) > 2

@@ -67,3 +67,23 @@ def test_the_code_reads_the_visitors_own_files(tmp_path, monkeypatch):
     later.to_csv("later.csv", index=False)
     exec(app.code[-1].value, names)
     assert f"AUC {names['external'].auc:.3f}" in text_of(go(app, "report", "Summary"))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("has_second_file", [False, True])
+def test_a_comparison_is_described_and_reproduced(tmp_path, monkeypatch, has_second_file):
+    published = Model.from_equation("died", {"intercept": -5, "age": 0.07})
+    choices = {("compare.models", "Theirs"): published, "compare.with_learners": has_second_file, "evaluate.folds": 3}
+    app, names = start("report", {"first": PEOPLE}, choices), {}
+    monkeypatch.chdir(tmp_path)
+    PEOPLE.to_csv("patients.csv", index=False)
+    if has_second_file:
+        later = invented(seed=1).rename(columns={"age": "AGE (years)"})
+        later.to_csv("later.csv", index=False)
+        give_file(app, "second", later, "later.csv")
+    assert "DeLong" in text_of(go(app, "report", "Methods"))
+    exec(go(app, "report", "Code").code[-1].value, names)
+    shown = text_of(go(app, "report", "Performance"))
+    assert len(names["comparison"].evaluations) == (4 if has_second_file else 2)
+    for name, result in names["comparison"].evaluations.items():
+        assert f"{name} {result.auc:.3f} (" in shown
