@@ -37,8 +37,9 @@ def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Te
         rows, figures = headline
         sentences = [_discrimination(model, figures, source_of(assessment, rows))]
         if isinstance(figures, Bootstrap) or rows == CROSS_VALIDATED:
-            doubts = _doubts(assessment.checks)
-            caution = f"Note that {listed(doubts)}." if doubts else "Only new rows can show that its risks are right."
+            # A loss of rows is told with the sample size.
+            doubts = _doubts(each for each in assessment.checks if each.code != "rows-lost")
+            caution = doubts or "Only new rows can show that its risks are right."
             sentences.append(f"{_overfitting(figures)} {caution}")
         else:
             own = external.messages if external and rows == external.rows else figures.messages
@@ -97,7 +98,7 @@ def calibration_faults(result: Evaluation, is_random_split: bool = False) -> tup
     return faults, is_bad
 
 
-def _calibration(result: Evaluation, doubts: list[str], is_random_split: bool) -> str:
+def _calibration(result: Evaluation, doubts: str, is_random_split: bool) -> str:
     slope, shift = result.calibration_slope, result.calibration_in_the_large
     slopes, shifts = result.calibration_slope_ci, result.calibration_in_the_large_ci
     figures = (
@@ -106,7 +107,7 @@ def _calibration(result: Evaluation, doubts: list[str], is_random_split: bool) -
         + ("slope cannot be estimated" if slope is None else f"slope {words.with_interval(slope, slopes, 2)}")
     )
     faults, is_bad = calibration_faults(result, is_random_split)
-    caution = f" Note that {listed(doubts)}." * bool(doubts)
+    caution = f" {doubts}" * bool(doubts)
     if is_bad:
         return f"It is badly calibrated, with risks that are {listed(faults)}: {figures}.{caution}"
     if faults:
@@ -128,19 +129,19 @@ def _chance_of_bend(result: Evaluation) -> float:
     return 1.0 if ((curve.lower <= curve.x) & (curve.x <= curve.upper)).all() else 0.02
 
 
-def _doubts(messages: Iterable[Message]) -> list[str]:
-    """Whatever would contradict a clean bill, as clauses."""
+def _doubts(messages: Iterable[Message]) -> str:
+    """Whatever would contradict a clean bill, in sentences."""
     found = [each for each in messages if each.is_warning or _is_heavy_loss(each)]
 
-    def clauses() -> Iterator[str]:
+    def sentences() -> Iterator[str]:
         if bent := [each.arguments["column"] for each in found if each.code == "not-linear"]:
-            yield f"the model takes {quoted(bent)} for a straight line, so some people's risks will be wrong"
+            yield f"It takes {quoted(bent)} for a straight line, so some people's risks will be wrong."
         if any(each.code == "rows-lost" for each in found):
-            yield "so many rows were left out that those kept may not stand for the rest"
+            yield "So many rows were left out that those kept may not stand for the rest."
         if odd := dict.fromkeys(each.arguments["column"] for each in found if each.code in DOUBTFUL_VALUES):
-            yield f"the values of {quoted(odd)} are in doubt"
+            yield f"The values of {quoted(odd)} are in doubt."
 
-    return list(clauses())
+    return " ".join(sentences())
 
 
 def _rows_lost(result: Evaluation) -> str:
