@@ -89,7 +89,7 @@ def _steps(predictor: Predictor, design: Design, increment: Any) -> list[tuple[s
     elif is_logged:
         return [("per doubling", median, 2 * median)]
     else:
-        increment = round_step(third - first or predictor.grain or 1.0)
+        increment = round_step(third - first or predictor.grain or 1.0) if predictor.has_range else 1.0
         ends = median, median + increment
     if np.ndim(increment) == 0 and increment is not None and not (is_logged or is_spline):
         return [(f"per {increment:g} {predictor.unit}".strip(), *ends)]

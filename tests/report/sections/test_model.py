@@ -91,7 +91,7 @@ def test_each_table_says_where_its_intervals_come_from(kind, source, column):
 
 def test_a_published_equation_is_shown_as_it_stands():
     study = Study.of(Model.from_equation("died", {"intercept": -5, "age": np.log(2)}), PEOPLE)
-    assert table_in(effects(study, {"age": 1})).rows == [["age, per 1", "2.00"]]
+    assert table_in(effects(study)).rows == [["age, per 1", "2.00"]]
     assert not joint_tests(study)
 
 
