@@ -47,14 +47,14 @@ def predictors(assessment: Assessment) -> Sentences:
         yield f"{kind} {listed(map(_described, design.predictors), EVERY)}."
     yield Blank("why these were chosen, and how and when each was measured")
     for name, formula in study.model.formulas.items():
-        yield f"{recipe.title_of(name)} was calculated as {formula.text}."
+        yield f"The formula for {recipe.title_of(name)} was {formula.text}."
     if design.logs:
-        yield f"{listed(map(design.title, design.logs), EVERY)} entered as the natural logarithm."
+        yield f"The natural logarithm was taken of {listed(map(design.title, design.logs), EVERY)}."
     for name, knots in design.knots.items():
-        yield f"{design.title(name)} entered as a restricted cubic spline with {len(knots)} knots."
+        yield f"A restricted cubic spline with {len(knots)} knots was used for {design.title(name)}."
     curved = (*design.logs, *design.knots)
     if straight := [each.title for each in design.predictors if not each.is_discrete and each.name not in curved]:
-        yield f"{listed(straight, EVERY)} entered as linear in the log-odds."
+        yield f"The log-odds were taken to be linear in {listed(straight, EVERY)}."
     if design.interactions:
         pairs = [" with ".join(map(design.title, pair)) for pair in design.interactions]
         yield f"The model included the interaction{'s' * (len(pairs) > 1)} of {listed(pairs, EVERY)}."
@@ -94,8 +94,10 @@ def missing_values(assessment: Assessment) -> Sentences:
     study = assessment.study
     if study.is_development:
         yield from _missing_in_development(study)
-    if assessment.external and (flow := assessment.external.result.flow).used < flow.eligible:
-        yield f"In {assessment.external.name}, rows with a missing or unusable value were left out."
+    if external := assessment.external:
+        flow = external.result.flow
+        lost = f"{plural(flow.eligible - flow.used, 'row')} with a missing or unusable value had to be left out"
+        yield f"In {external.name}, {lost if flow.used < flow.eligible else 'every eligible row could be used'}."
 
 
 def _missing_in_development(study: Study) -> Sentences:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from logitlab.core.table import Flow
 from logitlab.core.validation import Bootstrap, Evaluation
 from logitlab.core.wording import listed, plural
 from logitlab.report import words
@@ -21,21 +22,14 @@ MOST_RATIOS_QUOTED = 6
 def participants(assessment: Assessment, cite: Cite) -> Sentences:
     study, model, external = assessment.study, assessment.study.model, assessment.external
     if study.is_development:
-        flow = study.cohort.flow
-        eligible = f"{flow.eligible:,} were eligible and " * (flow.eligible < flow.in_file)
-        analysed = f"{eligible}{flow.used:,} were analysed, of which {_events(flow.events, flow.used)}"
-        yield _citing(f"Of {plural(flow.in_file, 'row')}, {analysed}", cite("flow", "characteristics"))
+        yield _citing(f"Of {_analysed(study.cohort.flow)}", cite("flow", "characteristics"))
     if held := study.on_test:
         yield (
             f"The model was fitted on {plural(model.rows_used, 'row')} with {plural(model.events, 'event')}, and "
             f"tested on {held.rows:,} with {held.events:,}."
         )
     if external:
-        flow = external.result.flow
-        analysed = (
-            f"{flow.used:,} of {plural(flow.in_file, 'row')} were analysed, of which {_events(flow.events, flow.used)}"
-        )
-        yield _citing(f"In {external.name}, {analysed}", cite("external-flow", "data-sets"))
+        yield _citing(f"In {external.name}, of {_analysed(external.result.flow)}", cite("external-flow", "data-sets"))
 
 
 def model(assessment: Assessment, cite: Cite) -> Sentences:
@@ -67,8 +61,9 @@ def performance(assessment: Assessment, cite: Cite) -> Sentences:
         yield "The fit did not converge, so no performance is claimed for it."
         return
     if validation := assessment.validation():
-        apparent = words.number(assessment.on_training.auc)
-        yield f"In its own training rows, which flatter it, the model's AUC was {apparent}."
+        own = assessment.on_training
+        if own.rows == assessment.study.model.rows_used:  # after imputation it is of the complete rows alone
+            yield f"In its own training rows, which flatter it, the model's AUC was {words.number(own.auc)}."
         yield _figures(source_of(assessment, validation.rows), validation.figures)
     for rows, result in reversed(assessment.held_out.items()):
         yield _figures(source_of(assessment, rows), result)
@@ -105,8 +100,11 @@ def _figures(source: str, figures: Evaluation | Bootstrap) -> str:
     return f"{source[0].upper()}{source[1:]}, the AUC was {auc} and the calibration slope {calibration}."
 
 
-def _events(events: int, rows: int) -> str:
-    return f"{events:,} ({words.share(events / rows)}) had the event"
+def _analysed(flow: Flow) -> str:
+    eligible = f"{flow.eligible:,} were eligible and " * (flow.eligible < flow.in_file)
+    used = "all" if flow.used == flow.in_file else f"{flow.used:,}"
+    events = f"{flow.events:,} ({words.share(flow.events / flow.used)})"
+    return f"{plural(flow.in_file, 'row')}, {eligible}{used} were analysed, and {events} of those had the event"
 
 
 def _citing(sentence: str, where: str) -> str:
