@@ -45,7 +45,7 @@ def ratio_axis(title: str, ratios: np.ndarray) -> Axis:
     margin = (high / low) ** 0.05
     low, high = low / margin, high * margin
     powers = 10.0 ** np.arange(-6, 7)
-    close = [np.array([0.5, 0.8, 1, 1.25, 2])] if high / low < 3 else []
+    close = [np.array([0.3, 0.5, 0.8, 1, 1.25, 2, 3])] if high / low < 4 else []
     for ladder in (*close, *(np.outer(powers, each).ravel() for each in ([1, 2, 5], [1, 3])), powers, powers[::3]):
         ticks = ladder[(low <= ladder) & (ladder <= high)]
         if len(ticks) <= 5:

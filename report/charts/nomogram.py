@@ -95,7 +95,7 @@ def _spread(labels: Lane) -> list[Lane]:
 
 
 def _touch(first: tuple[float, str], second: tuple[float, str]) -> bool:
-    return abs(_middle(*first) - _middle(*second)) < LETTER * (width_of(first[1] + second[1]) / 2 + 1)
+    return abs(_middle(*first) - _middle(*second)) < LETTER * (width_of(first[1] + second[1]) / 2 + 2)
 
 
 def _middle(at: float, text: str) -> float:

@@ -91,7 +91,7 @@ def _points(axes: Axes, points: Points) -> Artist:
         axes.hlines(points.y, *points.x_interval, color=color, linewidth=0.9)
     if points.y_interval is not None:
         axes.vlines(points.x, *points.y_interval, color=color, linewidth=0.9)
-    face = color if shape == points.symbol else "white"
+    face = color if shape == points.symbol else "none"
     size = PIXEL * points.size * (0.7 if shape in ("square", "diamond") else 0.9)
     marker: dict[str, Any] = {
         "marker": SYMBOLS[shape],

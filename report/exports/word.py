@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC, datetime
+from itertools import zip_longest
 from typing import Any
 
 import docx
@@ -41,8 +42,8 @@ def word_file(document: Document) -> bytes:
     word = docx.Document()
     _set_up(word, printable(document.title))
     word.add_paragraph(printable(document.title), "Title")
-    for piece in document.pieces:
-        _add(word, piece)
+    for piece, following in zip_longest(document.pieces, document.pieces[1:]):
+        _add(word, piece, leads=isinstance(following, Table | Chart))
     file = io.BytesIO()
     word.save(file)
     return file.getvalue()
@@ -70,7 +71,8 @@ def _set_up(word: Any, title: str) -> None:
     word.styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
 
 
-def _add(word: Any, piece: Piece) -> None:
+def _add(word: Any, piece: Piece, leads: bool) -> None:
+    """A sentence that `leads` into a table or a figure stays on its page."""
     match piece:
         case Heading(text, level):
             word.add_heading(printable(text), level)
@@ -83,7 +85,8 @@ def _add(word: Any, piece: Piece) -> None:
                 else:
                     paragraph.add_run(f"{printable(sentence)} ")
         case Text(text, tone):
-            word.add_paragraph(printable(text), None if tone == "plain" else tone.capitalize())
+            paragraph = word.add_paragraph(printable(text), None if tone == "plain" else tone.capitalize())
+            paragraph.paragraph_format.keep_with_next = leads and tone == "plain"
         case Table():
             _add_table(word, piece)
         case Chart():
