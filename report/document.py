@@ -66,10 +66,13 @@ class Numbering:
         return block.captioned(f"{label}. {block.caption.removesuffix('.')}.", file_name)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Document:
     title: str
     pieces: Sequence[Piece]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, *(each.caption for each in (*self.tables, *self.figures))])
 
     @property
     def tables(self) -> list[Table]:

@@ -1,6 +1,7 @@
 """No export identifies a patient: nothing is said of a group so small that its figures are its members' own."""
 
-SMALLEST_GROUP = 5
+from logitlab.core.table import SMALLEST_GROUP
+
 TOO_FEW = f"<{SMALLEST_GROUP}"
 
 
