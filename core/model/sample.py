@@ -22,6 +22,7 @@ from logitlab.core.table import (
     choose_rows,
     column_of,
     has_column,
+    likely_unit,
     needed_formulas,
     odd_values,
     pick_columns,
@@ -60,7 +61,9 @@ def far_out_of_range(*, column: str, rows: int) -> str:
 
 
 @message("other-unit")
-def other_unit(*, column: str, unit: str, likely: str) -> str:
+def other_unit(*, column: str, unit: str, likely: str, has_range: bool = True) -> str:
+    if not has_range:
+        return f"The equation needs “{column}” in {unit}, and its values look like {likely}. Say which unit it is in."
     guess = f"It looks like {likely}, not {unit}." if likely else "It may be in another unit."
     return f"Most values of “{column}” are outside the range that the model has seen. {guess} Say which unit it is in."
 
@@ -183,16 +186,20 @@ def unit_questions(model: Contents, table: Table, reading: Reading, eligible: Ar
             if remark.column == each.name and remark.kind in (FAR, IMPOSSIBLE)
         )
         if (
-            not far
-            or not isinstance(each, Numeric)
+            not isinstance(each, Numeric)
             or isinstance(each, Date)
+            or (each.has_range and not far)
             or each.is_binary
             or each.name in getattr(table, "settled", ())
         ):
             continue
         values = reading.values[each.name][eligible]
         known = values[np.isfinite(values)]
-        if 2 * far > len(known) > 0:
+        if not each.has_range and len(known):
+            likely = likely_unit(f"{each.name} {each.label}", float(np.median(known)))
+            if likely in list(each.conversions)[1:]:
+                yield other_unit(column=each.name, unit=each.unit, likely=likely, has_range=False)
+        elif 2 * far > len(known) > 0:
             floor, ceiling = limits_of(each).plausible
             median = float(np.median(known))
             fitting = [unit for unit, size in list(each.conversions.items())[1:] if floor <= median * size <= ceiling]

@@ -181,3 +181,11 @@ def test_the_report_carries_what_the_page_showed():
     assert "This fit and scikit-learn agree" in text_of(app)
     workspace_of(app).choose("report.left_out", ["Check against scikit-learn"])
     assert "scikit-learn agree" not in text_of(run(app))
+
+
+def test_an_equation_without_ranges_asks_about_a_column_in_another_unit():
+    paper = Model.from_equation("died", {"intercept": -2, "weight": 0.01}, units={"weight": "lb"})
+    app = added(opened(), "Paper", paper)
+    assert "The equation needs “weight” in lb, and its values look like kg" in text_of(app)
+    predicted = (1 / (1 + np.exp(2 - 0.01 * PEOPLE.weight * 2.20462))).mean()
+    assert f" {predicted:.1%} " in text_of(click(app, "Convert from kg to lb"))
