@@ -1,7 +1,7 @@
 """The Evaluate page, and its results for other pages."""
 
 from logitlab.ui.evaluate.judging import case_control
-from logitlab.ui.evaluate.models import current_model, recalibrated_model, recalibrations, warnings_of
+from logitlab.ui.evaluate.models import added_model, current_model, recalibrated_model, recalibrations, warnings_of
 from logitlab.ui.evaluate.page import draw
 from logitlab.ui.evaluate.results import (
     File,
@@ -16,6 +16,7 @@ from logitlab.ui.evaluate.results import (
 
 __all__ = [
     "File",
+    "added_model",
     "assess",
     "assessment_of",
     "case_control",

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from logitlab.core import Message, Model, synthetic
+from logitlab.core import Message, Model, recalibrate, synthetic
 from logitlab.core.model import Performance
 from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.study import Study
 from logitlab.ui import shell
-from logitlab.ui.evaluate.results import assess, assessment_of, current_checks, refitting, share, subject_of
+from logitlab.ui.evaluate.results import assess, assessment_of, current_checks, has_seen, refitting, share, subject_of
 from logitlab.ui.state import FIRST, OWN, SECOND
 from logitlab.ui.visit import cached, project
 
@@ -24,6 +24,14 @@ def current_model(with_figures: bool = False) -> Model:
     with refitting() as report:
         figures = assessment.performance(report)
     return cached(_ready, assessment.model, warnings_of(study, assessment.checks), figures, keep=4)
+
+
+def added_model(name: str) -> Model:
+    """One from the Compare page. If it was pinned on a case-control sample, at that sample's real prevalence."""
+    model, analyses = project().compare.models[name], {**project().shelved, project().source: project()}
+    percents = (each.evaluate.first_prevalence for source, each in analyses.items() if has_seen(name, source))
+    prevalence = share(next(filter(None, percents), None))
+    return cached(_at_prevalence, model, prevalence, keep=2) if prevalence and model.procedure else model
 
 
 def recalibrations() -> dict[str, str]:
@@ -54,6 +62,10 @@ def recalibrated_model(origin: str = RECALIBRATED) -> Model | str:
 def warnings_of(study: Study, checks: tuple[Message, ...]) -> tuple[Message, ...]:
     """What must travel with a model of this study."""
     return (synthetic.simulated_people(), *checks) if study.source.is_simulated else checks
+
+
+def _at_prevalence(model: Model, prevalence: float) -> Model:
+    return recalibrate(model, prevalence=prevalence)
 
 
 def _ready(model: Model, checks: tuple[Message, ...], figures: tuple[Performance, ...]) -> Model:

@@ -76,9 +76,14 @@ def on_file(subject: Subject) -> External | str | None:
     match = matched_file(study.model, file.table, matching_path(name, slot), file.units)
     if match.table is None:
         return None
-    development = study.table if study.is_development else None
+    development = study.table if study.is_development or has_seen(name, project().source) else None
     prevalence = share(value_at(project(), f"evaluate.{slot}_prevalence"))
     return cached(_evaluated, file.name, match, development, _population(subject), prevalence, keep=2)
+
+
+def has_seen(name: str, source: str) -> bool:
+    """Whether an added model is known to have been fitted on some rows of that source."""
+    return bool(value_at(project(), ("compare.has_seen", name, source)))
 
 
 def file_in(slot: str) -> File | None:

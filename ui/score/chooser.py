@@ -11,7 +11,7 @@ from logitlab.data import bundled_model_files
 from logitlab.report.blocks import Text
 from logitlab.report.calculator import wording
 from logitlab.ui import shell
-from logitlab.ui.evaluate import current_model, recalibrated_model, recalibrations
+from logitlab.ui.evaluate import added_model, current_model, recalibrated_model, recalibrations
 from logitlab.ui.score import links
 from logitlab.ui.state import LINKED
 from logitlab.ui.visit import cached, choose, project
@@ -95,7 +95,7 @@ def _model(origin: str) -> Model | str | None:
     if origin.startswith(BUNDLED):
         return _bundled()[origin.removeprefix(BUNDLED)]
     if origin.startswith(KEPT):
-        return project().compare.models[origin.removeprefix(KEPT)]
+        return added_model(origin.removeprefix(KEPT))
     if origin == LINKED:
         return cached(links.model_in, project().score.link)
     return project().score.opened if origin == FILE else recalibrated_model(origin)

@@ -1,6 +1,7 @@
 """Adding models on the Compare page, and the rows that they are judged on."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -189,3 +190,20 @@ def test_an_equation_without_ranges_asks_about_a_column_in_another_unit():
     assert "The equation needs “weight” in lb, and its values look like kg" in text_of(app)
     predicted = (1 / (1 + np.exp(2 - 0.01 * PEOPLE.weight * 2.20462))).mean()
     assert f" {predicted:.1%} " in text_of(click(app, "Convert from kg to lb"))
+
+
+def test_a_pinned_model_is_not_called_external_on_a_correction_of_its_own_file():
+    app = pin(opened(), "Earlier")
+    give_file(app, "first", PEOPLE[7:])
+    workspace_of(app).choose("evaluate.model", "Earlier")
+    assert "no external validation" in text_of(go(app, "evaluate"))
+
+
+def test_a_model_pinned_on_a_case_control_sample_is_scored_at_the_real_prevalence():
+    app = pin(opened(choices={"evaluate.first_prevalence": 5.0}), "Earlier")
+    risks = []
+    for origin in ("current", "kept:Earlier"):
+        workspace_of(app).choose("score.origin", origin)
+        risks.append(re.findall(r"\d+(?:\.\d)?%", text_of(go(app, "score"))))
+    assert risks[0]
+    assert risks[0][:3] == risks[1][:3]
