@@ -24,9 +24,10 @@ FORMS = {"A number": "number", "Its natural log": "log", "A category": "category
 MOST_PREDICTORS = 60
 MOST_LEVELS_OFFERED = 12
 PREDICTORS_HELP = (
-    "Choose your file's columns, or type any other name. For a square, a product or a centred value, type a new name "
-    "and make it a formula."
+    "Choose your file's columns, or type any other name. For a further term, such as a square or a product, type a "
+    "name for it and make it a formula."
 )
+FORMULA_HELP = 'Such as `(age - 50) / 10`, `bmi >= 30` or `age * (sex == "Male")`, with log, exp, sqrt, min and max.'
 
 
 def draw(study: Study) -> Model | None:
@@ -111,10 +112,7 @@ def _term_fields(name: str, term: TermDraft, are_odds_ratios: bool) -> None:
             return
         field(st.text_input, figure, "figure", width=130)
         if term.form == "formula":
-            field(
-                st.text_input, "Formula", "formula", placeholder='(age - 50) ** 2, or age * (sex == "Male")', width=400
-            )
-            return
+            field(st.text_input, "Formula", "formula", placeholder="(age - 50) ** 2", help=FORMULA_HELP, width=260)
         if term.form == "number":
             field(st.text_input, "Per", "per", placeholder="1", help="10, if the figure is per 10 years.", width=80)
         field(st.text_input, "Unit in the paper", "unit", placeholder="optional", width=140)

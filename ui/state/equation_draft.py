@@ -1,12 +1,13 @@
 """A published equation as it is being typed. Figures stay text, so that none loses a digit or is guessed at."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from logitlab.core import InputError, Model, Recipe
-from logitlab.core.table import Outcome, needed_formulas
+from logitlab.core.table import Outcome, needed_formulas, parse_formula, quote_name
 
 Form = Literal["number", "log", "category", "formula"]
 
@@ -28,6 +29,14 @@ class TermDraft:
     def ordered_levels(self) -> list[str]:
         """The reference first."""
         return sorted(self.levels, key=lambda level: level != self.reference)
+
+    def name_for(self, name: str) -> str:
+        """In the equation, where some signs have a meaning, and a formula cannot be named after what it reads."""
+        if self.form == "category":
+            return name
+        plain = " ".join(re.sub(r"[:=']|^log(?=\()", " ", name).split())
+        is_circular = self.form == "formula" and name in parse_formula(self.formula).columns
+        return f"f({plain})" if is_circular else plain
 
 
 @dataclass(frozen=True)
@@ -55,8 +64,12 @@ class EquationDraft:
         coefficients = {"intercept": _number(self.intercept, "The intercept")}
         for name, term in terms.items():
             coefficients |= self._coefficients(name, term)
-        formulas = {name: term.formula for name, term in terms.items() if term.form == "formula"}
-        numbers = {name: term for name, term in terms.items() if term.form in ("number", "log")}
+        formulas = {
+            own_name: term.formula if term.form == "formula" else quote_name(name)
+            for name, term in terms.items()
+            if (own_name := term.name_for(name)) != name or term.form == "formula"
+        }
+        numbers = {name: term for name, term in terms.items() if term.form != "category"}
         own_levels = {name: term.ordered_levels for name, term in terms.items() if term.form == "category"}
         model = Model.from_equation(
             outcome.name,
@@ -80,7 +93,8 @@ class EquationDraft:
         per = _number(term.per, f"The change in “{name}”") if term.form == "number" and term.per.strip() else 1.0
         if not per:
             raise InputError(f"The figure for “{name}” cannot be per 0.")
-        return {f"log({name})" if term.form == "log" else name: self._log_odds(term.figure, name) / per}
+        own_name = term.name_for(name)
+        return {f"log({own_name})" if term.form == "log" else own_name: self._log_odds(term.figure, name) / per}
 
     def _log_odds(self, text: str, term: str) -> float:
         figure = _number(text, f"The figure for “{term}”")

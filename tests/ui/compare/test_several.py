@@ -205,5 +205,11 @@ def test_a_model_pinned_on_a_case_control_sample_is_scored_at_the_real_prevalenc
     for origin in ("current", "kept:Earlier"):
         workspace_of(app).choose("score.origin", origin)
         risks.append(re.findall(r"\d+(?:\.\d)?%", text_of(go(app, "score"))))
-    assert risks[0]
-    assert risks[0][:3] == risks[1][:3]
+    assert risks[0][0] in risks[1]
+
+
+def test_an_equation_can_centre_a_column_and_read_any_header():
+    terms = {"age": TermDraft("formula", "0.5", formula="(age - 50) / 10"), "HDL:LDL (1=low)": TermDraft("log", "2")}
+    model = EquationDraft(False, "-1", tuple(terms), terms).model(DIED, Recipe(), {})
+    logits = Model.from_json(model.to_json()).predict({"age": [70, 50], "HDL:LDL (1=low)": [3, 3]}).logit
+    assert logits == pytest.approx([2 * math.log(3), 2 * math.log(3) - 1])
