@@ -7,7 +7,7 @@ from logitlab.report import words
 from logitlab.report.blocks import Text
 from logitlab.report.comparison import LEARNERS_SETTINGS, Contest, most_rows
 from logitlab.report.privacy import count_of
-from logitlab.report.sections.verdict import calibration_faults
+from logitlab.report.sections.verdict import SOUND_SHIFT, calibration_faults
 
 WORTHWHILE_AUC = 0.01  # a smaller gain would change few decisions
 WIDE_AUC = 0.03  # a gain that an interval must rule out before a plain "no"
@@ -67,12 +67,12 @@ def about_calibration(contest: Contest) -> list[str]:
     for name, result in contest.evaluations.items():
         faults, is_bad = calibration_faults(result)
         if faults:
-            sentences.append(
-                f"“{name}” is {'badly calibrated' if is_bad else 'not well calibrated'}: its risks are "
-                f"{listed(faults)}. It predicts {words.share(result.mean_predicted)} where "
-                f"{words.share(result.observed)} is observed, with a calibration slope of "
-                f"{words.number(result.calibration_slope, 2)}."
+            grade = "badly calibrated" if is_bad else "not well calibrated"
+            level = (
+                f" It predicts {words.share(result.mean_predicted)} where {words.share(result.observed)} is observed."
             )
+            is_level_off = abs(result.calibration_in_the_large) > SOUND_SHIFT
+            sentences.append(f"“{name}” is {grade}: its risks are {listed(faults)}.{level * is_level_off}")
     return sentences
 
 

@@ -9,7 +9,7 @@ from logitlab.ui.compare.results import CURRENT, seen_path
 from logitlab.ui.state import OWN, SECOND, EquationDraft, value_at
 from logitlab.ui.visit import choose, project
 
-LONGEST_NAME = 40
+LONGEST_NAME = 50
 ADDING = ("views", "compare_adding")
 BY_NAME = (
     "compare.models",

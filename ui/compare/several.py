@@ -15,6 +15,8 @@ from logitlab.ui.state import FIRST, LEAST_PERCENT, MOST_PERCENT, SECOND
 from logitlab.ui.visit import cached, choose, project
 from logitlab.ui.widgets import bind, error, folded, let_it_paint, show
 
+CHART_WIDTH = 896  # pixels, as wide as the tables
+
 
 def draw(study: Study) -> None:
     field = field_of(study)
@@ -85,7 +87,9 @@ def _results(view: Viewpoint) -> None:
     bind(
         st.number_input, "Risk threshold (%)", "evaluate.threshold", percent, step=1.0, format="%g", width=180, **limits
     )
-    show(SideBySide([sections.decision_curves(view)], [sections.differences_table(view)]))
+    show(sections.differences_table(view))
+    with st.container(width=CHART_WIDTH):
+        show(sections.decision_curves(view))
     with folded("Sensitivity, specificity and predictive values", "compare_decisions") as is_open:
         if is_open:
             show(sections.decisions_table(view))
