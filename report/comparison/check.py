@@ -20,6 +20,7 @@ from logitlab.report.comparison.problem import TIGHT, Problem
 from logitlab.report.comparison.timing import Timing, timed, timed_descent
 from logitlab.report.study import TEST, TRAINING, Study
 
+SOLVER_WARNINGS = ("ConvergenceWarning", "LinAlgWarning")
 # Python's warning filters are the whole process's, and each visitor has a thread.
 _RECORDING_WARNINGS = threading.Lock()
 
@@ -136,13 +137,12 @@ class Check:
 
     def _theirs(self, arguments: dict[str, Any]) -> Fit:
         # Over a second to import, so only when this page is opened.
-        from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
         def solve(X: Array) -> Solved:
             with warnings.catch_warnings(record=True, action="always") as caught:
                 fit = LogisticRegression(**arguments).fit(X, self.problem.y)
-            said = [str(each.message) for each in caught if each.category is ConvergenceWarning]
+            said = [str(each.message) for each in caught if each.category.__name__ in SOLVER_WARNINGS]
             first_paragraphs = (" ".join(text.split("\n\n")[0].split()) for text in said)
             return Solved(np.r_[fit.intercept_, fit.coef_[0]], int(fit.n_iter_[0]), " ".join(first_paragraphs))
 

@@ -120,13 +120,17 @@ class Problem:
     def matrix_of(self, sample: Sample) -> Array:
         return (sample.matrix()[1:].T + self.model.design.center)[:, np.array(self.columns) - 1]
 
-    def loss(self, weights: Array, copies: int | None = None) -> float:
-        """What scikit-learn minimises, per row: the mean over all the copies, or over the first few."""
+    def loss(self, weights: Array, copies: int | None = None, l2: float | None = None) -> float:
+        """What scikit-learn minimises, per row: the mean over all the copies, or over the first few.
+
+        `l2` is a penalty to use in place of the model's own.
+        """
+        penalty, lasso_share = (self.penalty, self.lasso_share) if l2 is None else (l2, 0.0)
         losses = []
         for X, scaling in zip(self.copies[:copies], self.scalings, strict=False):
             slopes = scaling.standardized(weights)[1:]
-            size = self.lasso_share * np.abs(slopes).sum() + (1 - self.lasso_share) * (slopes @ slopes) / 2
-            losses.append(cross_entropy(weights[0] + X @ weights[1:], self.y) + self.penalty * size / len(self.y))
+            size = lasso_share * np.abs(slopes).sum() + (1 - lasso_share) * (slopes @ slopes) / 2
+            losses.append(cross_entropy(weights[0] + X @ weights[1:], self.y) + penalty * size / len(self.y))
         return float(np.mean(losses))
 
 

@@ -8,6 +8,7 @@ from logitlab.report import words
 from logitlab.report.comparison import Check, Pair, Problem
 
 AGREEMENT = 1e-6  # in any risk, and in any standardised weight ten times that
+FAR_APART = 0.01  # in any risk: more than a loose tolerance explains
 SLOWED_BY = {
     "low-rate": "at a learning rate of {rate:g}, which is cautious for these data",
     "high-rate": "at a learning rate of {rate:g}, which overshot",
@@ -58,9 +59,9 @@ def about_defaults(check: Check) -> str:
         if effect is None
         else f"which here moves a weight by at most {at_most(effect)} from the fit with no penalty"
     )
-    if pair.theirs.warning:
+    if pair.theirs.warning or pair.risk_gap > FAR_APART:
         remedy = "" if check.problem.procedure.settings.standardize else " Standardising would help it."
-        match = f"but scikit-learn's default solver did not converge, so {gaps(pair)}.{remedy}"
+        match = f"but {_shortfall(check.problem, pair, 'Logit Lab', l2=1.0)}, so {gaps(pair)}.{remedy}"
     else:
         match = f"and matches it as closely as scikit-learn's default tolerance allows: {gaps(pair)}."
     return (
@@ -95,9 +96,9 @@ def _cause(check: Check) -> str:
     return _shortfall(problem, check.run, "the run")
 
 
-def _shortfall(problem: Problem, pair: Pair, ours: str) -> str:
+def _shortfall(problem: Problem, pair: Pair, ours: str, l2: float | None = None) -> str:
     """On one objective, whichever has the greater loss is the further from the optimum."""
-    excess = problem.loss(pair.theirs.weights) - problem.loss(pair.ours.weights)
+    excess = problem.loss(pair.theirs.weights, l2=l2) - problem.loss(pair.ours.weights, l2=l2)
     if pair.theirs.warning and excess >= 0:
         return "scikit-learn did not converge"
     if excess > 0:

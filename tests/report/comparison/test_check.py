@@ -123,6 +123,13 @@ def test_scikit_learns_failure_to_converge_is_the_cause_and_its_warning_is_shown
     assert "tolerance" not in text
 
 
+def test_scikit_learn_stopping_far_from_the_optimum_is_not_put_down_to_tolerance():
+    timestamps = PEOPLE.assign(age=PEOPLE.age * 1e5 + 1.7e9)
+    blocks = sections.scikit_learn_section(Check(study_of(timestamps, predictors=NUMBERS, standardize=False)))
+    assert "differ, because scikit-learn" in blocks[0].text
+    assert "tolerance allows" not in said(blocks)
+
+
 def test_the_effect_of_the_default_penalty_is_measured_from_no_penalty():
     X = (PEOPLE[NUMBERS] - PEOPLE[NUMBERS].mean()) / PEOPLE[NUMBERS].std(ddof=0)
     free = sm.Logit(PEOPLE.died, sm.add_constant(X)).fit(disp=0).params
