@@ -5,7 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from logitlab.core import InputError, Matching, Message, Model, Recipe, split
+from logitlab.core.arrays import Array
 from logitlab.core.model import Development, Progress
 from logitlab.core.table import Table, row_count
 from logitlab.core.validation import Difference, Evaluation, Learner, NestedTest, compared, is_nested, nested_test
@@ -112,6 +115,25 @@ def on_whole_table(model: Model, table: Table) -> Model:
     # Any solver that converges reaches the same optimum.
     settings = replace(recipe.settings, solver="newton", max_iter=None, tol=None)
     return replace(recipe, settings=settings).fit(table)
+
+
+def require_comparable(entry: Entry, first: Entry) -> None:
+    """So that one model that cannot take part does not take the comparison of the others with it."""
+    (used, y), (first_used, first_y) = _outcomes(entry), _outcomes(first)
+    common = used & first_used
+    if not common.any():
+        raise InputError(f"It can score none of the rows that “{first.name}” can.")
+    if not np.array_equal(y[common[used]], first_y[common[first_used]]):
+        raise InputError(f"It predicts {entry.model.outcome.statement}, which is not the event of “{first.name}”.")
+
+
+def _outcomes(entry: Entry) -> tuple[Array, Array]:
+    """Which rows it can be judged on, and their outcomes."""
+    if entry.has_seen:
+        rows = Development.behind(entry.model, entry.view).cohort.rows
+        return rows.used, rows.y
+    result = Evaluation.of(entry.model, entry.view).with_both_classes()
+    return result.used, result.y
 
 
 def _fits(model: Model, table: Table) -> bool:

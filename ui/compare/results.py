@@ -7,10 +7,8 @@ import numpy as np
 
 from logitlab.core import InputError, Model
 from logitlab.core.model import PUBLISHED
-from logitlab.core.table import Table
-from logitlab.core.validation import Evaluation
 from logitlab.report.assessment import Assessment
-from logitlab.report.comparison import Contest, Entry, Terms, on_whole_table, was_fitted_on
+from logitlab.report.comparison import Contest, Entry, Terms, on_whole_table, require_comparable, was_fitted_on
 from logitlab.report.sections.comparison import Viewpoint
 from logitlab.report.study import Study
 from logitlab.ui.evaluate import File, assess, file_in, matching_path, share
@@ -62,7 +60,9 @@ def field_of(study: Study) -> Field:
     field = Field(assessment, slot, [], {})
     for name, model in {OWN: study.model, **{name: each for name, each in models.items() if name != twin}}.items():
         try:
-            field.entries.append(_entry(field, name, model)._replace(name=name or twin or CURRENT))
+            entry = _entry(field, name, model)._replace(name=name or twin or CURRENT)
+            cached(require_comparable, entry, field.entries[0] if field.entries else entry, keep=KEPT)
+            field.entries.append(entry)
         except InputError as problem:
             field.left_out[name or CURRENT] = str(problem)
     return field
@@ -142,15 +142,9 @@ def _entry(field: Field, name: str, model: Model) -> Entry:
     match = matched_file(model, file.table, matching_path(name, field.slot), file.units)
     if match.table is None:
         raise InputError("It needs the answers asked for above.")
-    cached(_require_rows, model, match.table, keep=KEPT)
     is_shifted = is_ours and model.procedure is not None
     population = _prevalence(FIRST) if is_shifted else None
     return Entry(name, model, match.table, False, is_ours, population, tuple(match.conversions), match.matching)
-
-
-def _require_rows(model: Model, table: Table) -> None:
-    """So that one model that fits no row does not take the comparison of the others with it."""
-    Evaluation.of(model, table).with_both_classes()
 
 
 def _prevalence(slot: str) -> float | None:
