@@ -1,7 +1,7 @@
 """What a comparison of several models comes to, in sentences."""
 
 from logitlab.core.table import anonymous
-from logitlab.core.validation import Difference
+from logitlab.core.validation import Difference, Evaluation
 from logitlab.core.wording import listed, plural, quoted
 from logitlab.report import words
 from logitlab.report.blocks import Text
@@ -25,6 +25,8 @@ def about_rows(contest: Contest) -> str:
             f"Having been fitted on these data, {quoted(folded)} {'is' if len(folded) == 1 else 'are'} cross-validated "
             f"on {terms.folds} shared folds, so that no row is scored by a fit that saw it."
         )
+        if not terms.is_second_file and contest.study.test is not None:
+            sentences.append("The folds take in the test rows too.")
     if as_they_are := [name for name in contest.entries if name not in contest.cross_validated]:
         stands = "is judged as it stands" if len(as_they_are) == 1 else "are judged as they stand"
         sentences.append(f"{quoted(as_they_are)} {stands}, with no refitting.")
@@ -68,11 +70,7 @@ def about_calibration(contest: Contest) -> list[str]:
         faults, is_bad = calibration_faults(result)
         if faults:
             grade = "badly calibrated" if is_bad else "not well calibrated"
-            level = (
-                f" It predicts {words.share(result.mean_predicted)} where {words.share(result.observed)} is observed."
-            )
-            is_level_off = abs(result.calibration_in_the_large) > SOUND_SHIFT
-            sentences.append(f"“{name}” is {grade}: its risks are {listed(faults)}.{level * is_level_off}")
+            sentences.append(f"“{name}” is {grade}: its risks are {listed(faults)}. {_calibration_figure(result)}")
     return sentences
 
 
@@ -115,6 +113,12 @@ def cautions(contest: Contest) -> list[Text]:
         for message in map(anonymous, (*contest.evaluations[name].messages, *entry.conversions)):
             names.setdefault(Text(message.text, message.severity), []).append(name)
     return [said._replace(text=f"{quoted(each)}: {said.text}") for said, each in names.items()]
+
+
+def _calibration_figure(result: Evaluation) -> str:
+    if abs(result.calibration_in_the_large) > SOUND_SHIFT:
+        return f"It predicts {words.share(result.mean_predicted)} where {words.share(result.observed)} is observed."
+    return f"Its calibration slope is {words.with_interval(result.calibration_slope, result.calibration_slope_ci, 2)}."
 
 
 def _auc_gap(difference: Difference) -> str:
