@@ -111,7 +111,7 @@ class Decisions:
     def _ranks(self, thresholds: float | Array) -> Array:
         return np.searchsorted(self._negated_risks, -np.asarray(thresholds), side="right")
 
-    @cached_property
+    @property
     def _negated_risks(self) -> Array:
         return -sigmoid(self.ranking.scores)
 

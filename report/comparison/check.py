@@ -35,7 +35,14 @@ class Solved(NamedTuple):
 class Fit(NamedTuple):
     copies: list[Solved]
     timing: Timing
-    result: Evaluation
+    judged: tuple[Array, Array]  # X and y
+
+    @property
+    def result(self) -> Evaluation:
+        """Not kept, since each takes more memory than X."""
+        (X, y), weights, rows = self.judged, self.weights, len(self.judged[1])
+        flow = Flow(rows, rows, rows, int(y.sum()), {})
+        return Evaluation(weights[0] + X @ weights[1:], y, np.ones(rows, bool), flow, False)
 
     @property
     def weights(self) -> Array:
@@ -157,10 +164,7 @@ class Check:
         return self._fit([each._replace(weights=scaling.natural(each.weights)) for each, scaling in pairs], timing)
 
     def _fit(self, copies: list[Solved], timing: Timing) -> Fit:
-        _, X, y = self._judged
-        weights, rows = np.mean([each.weights for each in copies], axis=0), len(y)
-        flow = Flow(rows, rows, rows, int(y.sum()), {})
-        return Fit(copies, timing, Evaluation(weights[0] + X @ weights[1:], y, np.ones(rows, bool), flow, False))
+        return Fit(copies, timing, self._judged[1:])
 
     def _pair(self, ours: Fit, theirs: Fit) -> Pair:
         weight_gap = np.abs(self.problem.shown(ours.weights) - self.problem.shown(theirs.weights)).max()

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from logitlab.core import InputError
 from logitlab.report.blocks import Block
+from logitlab.report.comparison import Check
 from logitlab.report.sections.comparison import comparison_section
 from logitlab.report.sections.scikit_learn import scikit_learn_section
 from logitlab.report.study import Study
 from logitlab.ui import shell
 from logitlab.ui.compare.results import current_comparison
-from logitlab.ui.compare.scikit_learn import current_check
 from logitlab.ui.visit import cached, project
 
 MODELS, SCIKIT_LEARN = "Comparison of models", "Check against scikit-learn"
@@ -23,8 +23,12 @@ def reported_sections(study: Study) -> dict[str, Callable[[], list[Block]]]:
     if chosen.models or chosen.with_learners:
         sections[MODELS] = _comparison
     if "compare" in project().visited and project().evaluate.model not in chosen.models:
-        sections[SCIKIT_LEARN] = lambda: cached(scikit_learn_section, current_check(study))
+        sections[SCIKIT_LEARN] = lambda: cached(_scikit_learn, study)
     return sections
+
+
+def _scikit_learn(study: Study) -> list[Block]:
+    return scikit_learn_section(Check(study))
 
 
 def _comparison() -> list[Block]:
