@@ -7,6 +7,7 @@ from functools import cache
 
 from logitlab.data import MAX_BYTES
 from logitlab.ui import workarounds
+from logitlab.ui.shell import allocator
 from logitlab.ui.visit import STORE
 
 SECONDS_BETWEEN_SWEEPS = 20
@@ -15,6 +16,7 @@ SECONDS_BETWEEN_SWEEPS = 20
 @cache
 def start() -> None:
     workarounds.keep_uploads_off_the_disk(MAX_BYTES)
+    allocator.return_large_arrays()
     workarounds.make_downloads_current()
     threading.Thread(target=_sweep_for_ever, daemon=True).start()
 

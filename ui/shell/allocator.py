@@ -1,0 +1,16 @@
+"""Making the memory of a large upload's working arrays go back to the system when they are freed."""
+
+import ctypes
+import platform
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+LARGE_ARRAY = 2**21
+
+
+def return_large_arrays() -> None:
+    """glibc would keep them in one heap for each thread, and each run of a page is a new thread."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY)
+        mallopt(M_TRIM_THRESHOLD, 4 * LARGE_ARRAY)
+        mallopt(M_ARENA_MAX, 1)
