@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+from functools import cache
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 LARGE_ARRAY = 2**21
@@ -9,8 +10,17 @@ LARGE_ARRAY = 2**21
 
 def return_large_arrays() -> None:
     """glibc would keep them in one heap for each thread, and each run of a page is a new thread."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY)
-        mallopt(M_TRIM_THRESHOLD, 4 * LARGE_ARRAY)
-        mallopt(M_ARENA_MAX, 1)
+    if glibc := _glibc():
+        glibc.mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY)
+        glibc.mallopt(M_TRIM_THRESHOLD, 4 * LARGE_ARRAY)
+        glibc.mallopt(M_ARENA_MAX, 1)
+
+
+def return_free_pages() -> None:
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -28,3 +28,4 @@ def _sweep_for_ever() -> None:
         workarounds.free_ended_sessions()
         # Only a full collection frees an ended session. Streamlit's own, after every run, is off because it is slow.
         gc.collect()
+        allocator.return_free_pages()

@@ -12,7 +12,7 @@ from logitlab.core import InputError
 from logitlab.data import FileError
 from logitlab.report.blocks import TABLE_STYLE
 from logitlab.ui import visit, workarounds
-from logitlab.ui.shell import housekeeping, navigation, tab
+from logitlab.ui.shell import allocator, housekeeping, navigation, tab
 from logitlab.ui.state import FIRST, FileNeeded
 from logitlab.ui.widgets import error, upload_slot
 
@@ -68,6 +68,8 @@ def _end_run() -> None:
     visit.workspace().end_step()
     visit.current().runs += 1
     workarounds.widgets_were_sent()
+    if visit.workspace().file_bytes > allocator.LARGE_ARRAY:
+        allocator.return_free_pages()
 
 
 @contextmanager
