@@ -27,7 +27,8 @@ class Ranking:
         ranked = runs[order]
         ends = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]), len(ranked) - 1)
         tp = np.cumsum(order < events)[ends]
-        return cls(-ranked[ends], np.concatenate(([0], tp)), np.concatenate(([0], ends + 1 - tp)))
+        tp, fp = (np.concatenate(([0], each), dtype=np.int32) for each in (tp, ends + 1 - tp))
+        return cls(-ranked[ends], tp, fp)
 
     @property
     def events(self) -> int:

@@ -13,7 +13,7 @@ from logitlab.core.model import Category, Development
 from logitlab.core.model.sample import Sample
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.table import hold_out as hold_out_rows
-from logitlab.core.table.cohort import Cohort, select
+from logitlab.core.table.cohort import Cohort, Flow, select
 from logitlab.core.table.columns import Table, as_labels, row_count
 from logitlab.core.table.survey import ColumnFacts, survey
 from logitlab.core.validation.evaluation import Evaluation
@@ -112,8 +112,13 @@ class Study:
 
     @property
     def cohort(self) -> Cohort:
-        """The rows used, training and test together."""
-        return self.memo("cohort", lambda: _select(self.table, self.recipe))
+        """The rows used, training and test together. It copies columns, so it is not kept."""
+        return _select(self.table, self.recipe)
+
+    @property
+    def flow(self) -> Flow:
+        """Of the whole table, where the model's is of its training rows."""
+        return self.memo("flow", lambda: self.cohort.flow)
 
     @property
     def facts(self) -> dict[str, ColumnFacts]:

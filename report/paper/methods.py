@@ -17,7 +17,7 @@ EVERY = 500  # items in a list, since a paper must name them all
 def data(assessment: Assessment) -> Sentences:
     study, external = assessment.study, assessment.external
     if study.is_development:
-        yield f"The model was developed on {study.source.title} ({plural(study.cohort.flow.in_file, 'row')})."
+        yield f"The model was developed on {study.source.title} ({plural(study.flow.in_file, 'row')})."
     if external:
         yield f"The model was tested on {external.name} ({plural(external.result.flow.in_file, 'row')})."
     if study.source.is_simulated:
@@ -101,7 +101,7 @@ def missing_values(assessment: Assessment) -> Sentences:
 
 
 def _missing_in_development(study: Study) -> Sentences:
-    flow, recipe = study.cohort.flow, study.recipe
+    flow, recipe = study.flow, study.recipe
     if not any(flow.missing.values()):
         yield "No eligible row lacked the outcome or a predictor."
         return

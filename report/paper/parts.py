@@ -99,7 +99,7 @@ def _recalibration(assessment: Assessment, _: Options) -> list[Block]:
 
 def _has_gaps(assessment: Assessment) -> bool:
     study = assessment.study
-    return study.is_development and any(study.cohort.flow.missing.get(name) for name in study.recipe.inputs)
+    return study.is_development and any(study.flow.missing.get(name) for name in study.recipe.inputs)
 
 
 PARTS = {

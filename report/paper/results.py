@@ -22,7 +22,7 @@ MOST_RATIOS_QUOTED = 6
 def participants(assessment: Assessment, cite: Cite) -> Sentences:
     study, model, external = assessment.study, assessment.study.model, assessment.external
     if study.is_development:
-        yield _citing(f"Of {_analysed(study.cohort.flow)}", cite("flow", "characteristics"))
+        yield _citing(f"Of {_analysed(study.flow)}", cite("flow", "characteristics"))
     if held := study.on_test:
         yield (
             f"The model was fitted on {plural(model.rows_used, 'row')} with {plural(model.events, 'event')}, and "

@@ -30,7 +30,7 @@ class DataSet(NamedTuple):
 
 
 def flow(study: Study) -> list[Block]:
-    model, whole = study.model, study.cohort.flow
+    model, whole = study.model, study.flow
     branches = []
     if study.test is not None:
         held = study.on_test

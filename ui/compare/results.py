@@ -117,7 +117,7 @@ def is_own(name: str, model: Model, study: Study) -> bool:
     return (
         said
         if said is not None
-        else any(rows in (study.model.rows_used, study.cohort.flow.used) for rows in earlier_rows)
+        else any(rows in (study.model.rows_used, study.flow.used) for rows in earlier_rows)
     )
 
 
