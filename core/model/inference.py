@@ -47,7 +47,9 @@ def profile_intervals(model: Model, table: Table) -> Columns:
         raise InputError(
             f"A {model.uncertainty} fit has no likelihood to profile. Its coefficients have its intervals."
         )
-    lower, upper = _likelihood(model, Development.behind(model, table)).limits(model.coefficient_contrasts)
+    lower, upper = _likelihood(model, *_arrays(model, Development.behind(model, table))).limits(
+        model.coefficient_contrasts
+    )
     return Columns(term=np.array(model.terms)[model.kept], lower=lower, upper=upper)
 
 
@@ -72,7 +74,7 @@ def nonlinearity_test(model: Model, table: Table, predictor: str | None = None) 
 
 def with_profile(model: Model, development: Development, contrasts: list[Array]) -> Model:
     """With profile limits and penalised tests for its coefficients and these contrasts, where it lacks them."""
-    likelihood, profile = _likelihood(model, development), model.profile
+    likelihood, profile = _likelihood(model, *_arrays(model, development)), model.profile
     if profile is None:
         profile = Profile(
             model.coefficient_contrasts,
@@ -95,8 +97,11 @@ def _profiled(likelihood: Likelihood, contrasts: Array) -> tuple[Array, Array, A
 def _tester(model: Model, table: Table) -> Callable[[list[int]], ChiSquare]:
     """Likelihood ratios, penalised for a Firth fit; Wald's test where rows are clustered or imputed."""
     _require_errors(model)
-    development = Development.behind(model, table)
-    likelihood = _likelihood(model, development) if model.uncertainty in (WALD, PROFILE) else None
+    likelihood = None
+    if model.uncertainty in (WALD, PROFILE):
+        likelihood = _likelihood(model, *_arrays(model, Development.behind(model, table)))
+    else:
+        Development.behind(model, table)  # which refuses other rows
 
     def test(columns: list[int]) -> ChiSquare:
         held = [column for column in columns if column not in model.dropped]
@@ -105,8 +110,13 @@ def _tester(model: Model, table: Table) -> Callable[[list[int]], ChiSquare]:
     return test
 
 
-def _likelihood(model: Model, development: Development) -> Likelihood:
-    return Likelihood(development.X(model.design), development.y, model.weights, model.dropped, model.method == "firth")
+def _arrays(model: Model, development: Development) -> tuple[Array, Array]:
+    """X and y, so that the development's own copy of the columns can go before the refits begin."""
+    return development.X(model.design), development.y
+
+
+def _likelihood(model: Model, X: Array, y: Array) -> Likelihood:
+    return Likelihood(X, y, model.weights, model.dropped, model.method == "firth")
 
 
 def _require_errors(model: Model) -> None:

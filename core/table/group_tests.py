@@ -26,12 +26,13 @@ def of_means(samples: Sequence[Array]) -> tuple[str, float]:
 
 def of_ranks(samples: Sequence[Array]) -> tuple[str, float]:
     name = "Mann-Whitney test" if len(samples) == 2 else "Kruskal-Wallis test"
-    _, index, ties = np.unique(np.concatenate(samples), return_inverse=True, return_counts=True)
+    distinct, ties = np.unique(np.concatenate(samples), return_counts=True)
     if len(ties) < 2:
         return name, math.nan
-    ranks = (np.cumsum(ties) - (ties - 1) / 2)[index]
-    parts = np.split(ranks - ranks.mean(), np.cumsum([len(each) for each in samples])[:-1])
-    statistic = sum(part.sum() ** 2 / len(part) for part in parts) / ranks.var(ddof=1)
+    rows = ties.sum()
+    ranks = np.cumsum(ties) - (ties - 1) / 2 - (rows + 1) / 2  # of each distinct value, less the mean rank
+    variance = ties @ ranks**2 / (rows - 1)
+    statistic = sum(ranks[distinct.searchsorted(each)].sum() ** 2 / len(each) for each in samples) / variance
     return name, ChiSquare.test(float(statistic), len(samples) - 1).p
 
 
