@@ -188,6 +188,9 @@ class Replay:
     prefix: str
     shown: int = 0
     glides: bool = True
+    _: KW_ONLY
+    milliseconds: int = 250  # for each frame
+    take: int = 0  # a browser leaves an unchanged picture where it had played to; another take starts it afresh
 
 
 @dataclass(frozen=True, eq=False)

@@ -154,7 +154,7 @@ def _player(replay: Replay, redraw: bool) -> Options:
         "pad": {"t": 50},
         "bgcolor": "#e8e8e8",
         "font": {"color": "#222"},
-        "buttons": [animate("Play", None, 250), animate("Pause", [None], 0)],
+        "buttons": [animate("Play", None, replay.milliseconds), animate("Pause", [None], 0)],
     }
     slider = {
         "active": replay.shown,
@@ -165,4 +165,4 @@ def _player(replay: Replay, redraw: bool) -> Options:
         "minorticklen": 0,
         "steps": [animate(name, [name], 0) for name in replay.frames],
     }
-    return {"updatemenus": [under | buttons], "sliders": [under | slider]}
+    return {"updatemenus": [under | buttons], "sliders": [under | slider], "datarevision": replay.take}
