@@ -117,7 +117,7 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """A share over a grid, as colour from 0 to `top`. `z` is (y, x)."""
+    """A share over a grid, as colour from 0 to `top`. `z` is (y, x). On a screen, no title means no scale."""
 
     x: ArrayLike
     y: ArrayLike

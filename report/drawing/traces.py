@@ -114,6 +114,7 @@ def _surface(surface: Surface) -> Options:
         "zmax": surface.top,
         "colorscale": [[at, _faint(color, opacity)] for at, color, opacity in risk_scale(surface.middle / surface.top)],
         "colorbar": {"title": {"text": title}, "tickformat": ".0%", "thickness": 10, "outlinewidth": 0},
+        "showscale": bool(title),
         "zsmooth": "best" if surface.smooth else False,
         "hovertemplate": title + " %{z:.1%}<extra></extra>",
     }
