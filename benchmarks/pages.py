@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import duration, header, row
-from tests.browser import LAUNCHER, chromium, go_to, press, serving, settle, visit
+from tests.browser import LAUNCHER, chromium, go_to, open_step, press, serving, settle, visit
 
 REPEATS = 11
 PAGES = ["Data", "Train", "Evaluate", "Compare", "Score", "Learn"]
@@ -105,9 +105,9 @@ def changes(page, url, empty):
     report("Evaluate: which rows", "charts redrawn", timed(page, toggling(page, ["Training rows", "Test rows"]))[1])
     press(page, "tab", "Decisions")
     report("Evaluate: threshold", "charts redrawn", timed(page, sliding(page, "Risk threshold"))[1])
-    press(visit(page, f"{url}/learn"), "tab", "4 Descend")
+    open_step(visit(page, f"{url}/learn"), "Descend")
     report("Learn: a weight", "charts redrawn", timed(page, sliding(page, "Bias"))[1])
-    press(page, "tab", "5 Race")
+    open_step(page, "Race")
     report("Learn: the race's rate", "charts redrawn", timed(page, sliding(page, "Learning rate", (0.2, 0.6)))[1])
 
 

@@ -92,6 +92,14 @@ def choose(page, label, option):
     settle(page)
 
 
+def open_step(page, name):
+    """On the Learn page."""
+    page.get_by_role("combobox", name="Step").click()
+    page.keyboard.press("Home")
+    page.get_by_role("option", name=f". {name}:").click()
+    settle(page)
+
+
 def type_in(page, label, text):
     field = page.get_by_role("spinbutton", name=label).first
     field.fill(text)

@@ -1,1 +1,20 @@
 """Simulated people, and small problems to learn on."""
+
+from logitlab.core.teaching import synthetic
+from logitlab.core.teaching.lesson import Lesson, Path, Tangents, representative_rows
+from logitlab.core.teaching.material import Material
+from logitlab.core.teaching.odds import OddsLadder, odds_ladder
+from logitlab.core.teaching.race import Race, race
+
+__all__ = [
+    "Lesson",
+    "Material",
+    "OddsLadder",
+    "Path",
+    "Race",
+    "Tangents",
+    "odds_ladder",
+    "race",
+    "representative_rows",
+    "synthetic",
+]

@@ -7,8 +7,7 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.message import message
-from logitlab.core.regression.logistic import log_odds, sigmoid
-from logitlab.core.regression.settings import require_number
+from logitlab.core.regression import log_odds, require_number, sigmoid
 from logitlab.core.wording import quoted
 
 Coefficients = Mapping[str, float]

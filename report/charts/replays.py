@@ -5,101 +5,98 @@ from collections.abc import Mapping
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.regression.logistic import sigmoid
-from logitlab.core.teaching.lesson import Lesson, Path
+from logitlab.core.regression import sigmoid
+from logitlab.core.teaching import Lesson, Path, Race
 from logitlab.report.blocks import Chart
-from logitlab.report.charts.parts import EVENT_NAMES, highlight, people, share_axis
-from logitlab.report.drawing import (
-    GREY,
-    ORANGE,
-    Area,
-    Axis,
-    Contours,
-    Line,
-    Mark,
-    Panel,
-    Picture,
-    Points,
-    Replay,
-    series,
-)
+from logitlab.report.charts.parts import highlight, share_axis
+from logitlab.report.charts.playing import answers, closest_at_first, named_people, padded, playing
+from logitlab.report.drawing import GREY, ORANGE, Area, Axis, Contours, Line, Mark, Panel, Points, Replay, series
 
-LOWER_SHARE = 0.47
+LOWER_SHARE = 0.45
+SHORT_NAMES = {"batch": "Batch", "minibatch": "Mini-batch", "sgd": "Stochastic", "newton": "Newton"}
 
 
-def replay(lesson: Lesson, titles: list[str], path: Path) -> Chart:
+def descent(lesson: Lesson, path: Path, take: int) -> Chart:
     """The boundary above and the loss below, from the present weights onwards."""
-    X, has_plane = lesson.X, len(titles) == 2
-    ranges = [
-        [low - (pad := 0.05 * (high - low) or 1.0), high + pad]
-        for low, high in zip(X.min(axis=0), X.max(axis=0), strict=True)
-    ]
+    X, titles, has_plane = lesson.X, lesson.titles, lesson.X.shape[1] == 2
+    ranges = [padded(column) for column in X.T]
 
     def moving(step: int) -> tuple[list[Mark], list[Mark]]:
         natural = lesson.objective.scaling.natural(path.weights[step])
-        across = np.linspace(ranges[0][0], ranges[0][1], 60)
-        curve = Line(across, sigmoid(natural[0] + natural[1] * across), "Probability", GREY)
-        boundary = _half_plane(natural, ranges) if has_plane else curve
+        boundary = _half_plane(natural, ranges) if has_plane else _curve(natural, *ranges[0])
         return [boundary], [highlight(path.iterations[step], path.losses[step])]
 
-    boundary, loss = moving(0)
     above = Panel(
-        [*boundary, *people(X[:, 0], X[:, 1] if has_plane else lesson.y * 1.0, lesson.y)],
+        named_people(X[:, 0], X[:, 1] if has_plane else lesson.y * 1.0, lesson.y, answers(lesson.outcome)),
         Axis(titles[0], ranges[0]),
         Axis(titles[1], ranges[1]) if has_plane else share_axis("Probability"),
     )
     below = Panel(
-        [*loss, Line(path.iterations, path.losses)],
+        [Line(path.iterations, path.losses)],
         Axis("Steps from here", (-2, path.iterations[-1] + 2)),
         Axis("Loss", (0, 1.1 * path.losses.max())),
         share=LOWER_SHARE,
     )
-    # Most of the movement is in the first steps, so the frames are closest there.
-    steps = np.unique(np.geomspace(1, len(path.losses), 24).round().astype(int) - 1)
-    frames = {f"{step}, loss {path.losses[step]:.4f}": moving(step) for step in steps}
+    frames = {f"{step}, loss {path.losses[step]:.4f}": moving(step) for step in closest_at_first(len(path.losses))}
     alt = (
         f"The decision boundary, and the loss going from {path.losses[0]:.3f} to {path.losses[-1]:.3f} "
         f"over {len(path.losses) - 1} steps"
     )
-    return Chart(Picture([above, below], 620, replay=Replay(frames, "Step ")), alt)
+    return playing([above, below], Replay(frames, "Step ", take=take), alt)
 
 
-def race(lesson: Lesson, title: str, paths: Mapping[str, Path], best: Array, passes: int) -> Chart:
-    visited = np.concatenate([best[None], *(path.weights for path in paths.values())])
-    biases, slopes = (
-        np.linspace(low - 0.5, high + 0.5, 17)
-        for low, high in zip(visited.min(axis=0), visited.max(axis=0), strict=True)
-    )
-    least = min(lesson.objective.loss(best), *(path.losses.min() for path in paths.values()))
-
+def racing(race: Race, title: str) -> Chart:
     def moving(until: int) -> tuple[list[Mark], list[Mark]]:
         trails: list[Mark] = []
         losses: list[Mark] = []
-        for index, (name, path) in enumerate(paths.items()):
+        for index, (solver, path) in enumerate(race.paths.items()):
             color, dash, _ = series(index)
             so_far = path.iterations <= until
             whole = so_far & (path.iterations % 1 == 0)
-            trails.append(Line(path.weights[so_far, 0], path.weights[so_far, 1], name, color, dash, dots="last"))
-            losses.append(Line(path.iterations[whole], np.maximum(path.losses[whole] - least, 1e-8), "", color, dash))
+            biases, slopes = path.weights[so_far].T
+            excess = np.maximum(path.losses[whole] - race.lowest, 1e-8)
+            trails.append(Line(biases, slopes, SHORT_NAMES[solver], color, dash, dots="last"))
+            losses.append(Line(path.iterations[whole], excess, "", color, dash))
         return trails, losses
 
-    trails, losses = moving(passes)
     # Contours of the root of the excess loss are evenly spaced round the optimum.
-    heights = np.sqrt(np.maximum(lesson.surface(biases, slopes) - least, 0))
+    landscape: list[Mark] = [Contours(race.biases, race.slopes, np.sqrt(np.maximum(race.surface - race.lowest, 0)))]
+    if race.optimum is not None:
+        landscape.append(Points(race.optimum[:1], race.optimum[1:], "Optimum", GREY, "star", size=13))
     above = Panel(
-        [*trails, Contours(biases, slopes, heights), Points(best[:1], best[1:], "Optimum", GREY, "star", size=13)],
-        Axis("Bias", (biases[0], biases[-1]), grid=False),
-        Axis(f"Weight of {title}", (slopes[0], slopes[-1]), grid=False),
+        landscape,
+        Axis("Bias", race.biases[[0, -1]].tolist(), grid=False),
+        Axis(f"Weight of {title}", race.slopes[[0, -1]].tolist(), grid=False),
     )
-    excess = Axis("Loss above the least", (5e-9, 3), log=True, ticks=[1e-8, 1e-4, 1], labels=["10⁻⁸", "10⁻⁴", "1"])
-    below = Panel(losses, Axis("Passes over the data", (0, passes)), excess, share=LOWER_SHARE)
+    excess = Axis("Excess loss", (5e-9, 3), log=True, ticks=[1e-8, 1e-4, 1], labels=["10⁻⁸", "10⁻⁴", "1"])
+    below = Panel([], Axis("Passes over the data", (0, race.passes)), excess, share=LOWER_SHARE)
     # A path that gains points cannot glide from one frame to the next.
-    frames = Replay({str(until): moving(until) for until in range(passes + 1)}, "Pass ", passes, glides=False)
-    alt = f"Four solvers' paths over the contours of the loss, and their loss after each of {passes} passes"
-    return Chart(Picture([above, below], 680, replay=frames), alt)
+    frames = {str(until): moving(until) for until in range(race.passes + 1)}
+    alt = f"Four solvers' paths over the contours of the loss, and their loss after each of {race.passes} passes"
+    return playing([above, below], Replay(frames, "Pass ", race.passes, glides=False, milliseconds=400), alt)
 
 
-def _half_plane(natural: Array, ranges: list[list[float]]) -> Area:
+def unrolling(runs: Mapping[str, Array], title: str, alt: str) -> Chart:
+    """One figure for each step of each run."""
+    steps = max(map(len, runs.values())) - 1
+
+    def moving(until: int) -> list[list[Mark]]:
+        points = np.arange(0, until + 1, max(1, steps // 100))
+        lines = (Line(points, run[points], name, *series(index)[:2]) for index, (name, run) in enumerate(runs.items()))
+        return [list(lines)]
+
+    frames = {str(until): moving(until) for until in range(0, steps + 1, steps // 10)}
+    top = 1.05 * max(run.max() for run in runs.values())
+    panel = Panel([], Axis("Step", (0, steps)), Axis(title, (0, top)))
+    return playing([panel], Replay(frames, "Step ", len(frames) - 1, glides=False, milliseconds=350), alt)
+
+
+def _curve(natural: Array, low: float, high: float) -> Line:
+    across = np.linspace(low, high, 60)
+    return Line(across, sigmoid(natural[0] + natural[1] * across), "Probability", GREY)
+
+
+def _half_plane(natural: Array, ranges: list[tuple[float, float]]) -> Area:
     """The side called an event, as a square far larger than the view, so that it turns smoothly between frames."""
     middle, size = np.mean(ranges, axis=1), np.ptp(ranges, axis=1)
     normal, at_middle = natural[1:] * size, natural[0] + natural[1:] @ middle
@@ -111,4 +108,4 @@ def _half_plane(natural: Array, ranges: list[list[float]]) -> Area:
         [(offset + out) * uphill + side * along for out, side in ((0, -2), (0, 2), (4, 2), (4, -2), (0, -2))]
     )
     x, y = (middle + corners * size).T
-    return Area(x, y, f"Predicted: {EVENT_NAMES[1].lower()}", ORANGE)
+    return Area(x, y, "Called yes", ORANGE)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from logitlab.core import synthetic
 from logitlab.core.regression import Settings
-from logitlab.core.teaching.lesson import Lesson
+from logitlab.core.teaching import Lesson
 
 MARKUP, SCRIPT = (Path(__file__).with_suffix(suffix).read_text() for suffix in (".html", ".js"))
 RATES = {"low": 0.05, "good": 0.4, "high": 60.0}

@@ -10,7 +10,6 @@ from logitlab.report.escape import for_markdown
 from logitlab.ui import shell, visit
 from logitlab.ui.home import learning, worked_study
 from logitlab.ui.state import TWO_FEATURES, UPLOAD, Workspace
-from logitlab.ui.widgets import show_tab
 
 
 class Start(NamedTuple):
@@ -23,7 +22,7 @@ class Start(NamedTuple):
 
 def _watch(workspace: Workspace) -> None:
     workspace.choose("source", TWO_FEATURES)
-    show_tab("learn_tab", "4 Descend")
+    workspace.choose("learn.step", "Descend")
 
 
 def _score(workspace: Workspace) -> None:

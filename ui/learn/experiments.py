@@ -1,100 +1,103 @@
-"""One-click experiments, each with a sentence on what to notice."""
+"""One-click experiments in what can go wrong. Each sentence is worded from the run."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
-from logitlab.core import evaluate, fit, split, synthetic
-from logitlab.core.regression.settings import Settings
-from logitlab.core.teaching.lesson import Lesson
+from logitlab.core import synthetic
+from logitlab.core.teaching import Lesson, Path
 from logitlab.report import words
-from logitlab.report.blocks import Block, Table, Text
-from logitlab.report.charts.lesson import growth
-from logitlab.report.charts.training import loss_curves
-from logitlab.report.sections.performance import confusion_table
-from logitlab.ui.widgets import (
-    bind,
-    show,
-)
+from logitlab.report.blocks import Chart
+from logitlab.report.charts.replays import unrolling
+from logitlab.ui.learn.stage import Stage
+from logitlab.ui.learn.wording import course
+from logitlab.ui.widgets import bind
 
-SOUND = Settings("batch", learning_rate=1.0, max_iter=100, tol=0)
+STEPS, SOUND_RATE = 100, 1.0
 
 
-def draw(lesson: Lesson, titles: list[str]) -> None:
+class Finding(NamedTuple):
+    answer: str
+    reason: str
+    chart: Chart
+
+
+def draw(stage: Stage, lesson: Lesson) -> None:
     names = list(EXPERIMENTS)
     name = bind(st.pills, "Experiment", "learn.experiment", names[0], options=names, required=True, wrap=True)
-    show(*EXPERIMENTS[name](lesson))
+    finding = EXPERIMENTS[name](lesson)
+    stage.say(finding.answer)
+    st.markdown(finding.reason)
+    stage.draw(finding.chart)
 
 
-def _against_sound(lesson: Lesson, name: str, settings: Settings, notice: str) -> list[Block]:
-    sound, changed = lesson.history(SOUND), lesson.history(settings)
-    ending = f"After {SOUND.iterations} steps the loss is {changed.losses[-1]:.3f}, against {sound.losses[-1]:.3f}."
-    return [
-        Text(f"{notice} {ending}"),
-        loss_curves({"Rate 1, standardised": sound, name: changed}, f"{name}. {ending}", 360),
-    ]
-
-
-def _too_high(lesson: Lesson) -> list[Block]:
-    notice = "Notice the zigzag: each step leaps over the valley and lands on the far side, so the loss never settles."
-    rate = round(max(60.0, lesson.steepest_safe_rate() * 4), -1)
-    return _against_sound(lesson, f"Rate {rate:g}", replace(SOUND, learning_rate=rate), notice)
-
-
-def _too_low(lesson: Lesson) -> list[Block]:
-    notice = "Notice the gentle slope: every step is in the right direction, but the run ends long before it arrives."
-    return _against_sound(lesson, "Rate 0.005", replace(SOUND, learning_rate=0.005), notice)
-
-
-def _unstandardised(lesson: Lesson) -> list[Block]:
-    notice = (
-        f"In their own units the values reach {np.abs(lesson.X).max():,.0f}, while the bias always "
-        "multiplies 1. The further apart those are, the less one rate can suit both: notice whether the "
-        "loss bounces or crawls."
+def _against_sound(lesson: Lesson, name: str, path: Path, reason: str) -> Finding:
+    sound = lesson.descent(SOUND_RATE, STEPS)
+    answer = f"{name}. {course(path)}"
+    chart = unrolling({f"Rate {SOUND_RATE:g}, standardised": sound.losses, name: path.losses}, "Training loss", answer)
+    return Finding(
+        answer, f"{reason} Standardised and at a rate of {SOUND_RATE:g}, it ends at {sound.losses[-1]:.4f}.", chart
     )
-    return _against_sound(lesson, "Rate 0.01, own units", replace(SOUND, learning_rate=0.01, standardize=False), notice)
 
 
-def _separable(_: Lesson) -> list[Block]:
+def _too_high(lesson: Lesson) -> Finding:
+    limit = lesson.steepest_safe_rate()
+    rate = 60.0 if lesson.is_separated else round(min(max(60.0, 4 * limit), 1e4), -1)
+    path = lesson.descent(rate, STEPS)
+    if path.zigzags:
+        reason = "Each step leaps over the valley and lands on the far side, so the loss does not settle."
+    elif lesson.is_separated:
+        reason = (
+            "These rows are separated, so there is no valley to leap over: along the right direction the loss only "
+            "falls. Give the classes some overlap on the Data page to see this rate fail."
+        )
+    else:
+        reason = "Each step is so long that it lands far up the other side of the valley."
+    if not lesson.is_separated:
+        reason += (
+            f" Descent can settle only at a rate under 2 / curvature, which here is {words.significant(limit, 2)}."
+        )
+    return _against_sound(lesson, f"Rate {rate:g}", path, reason)
+
+
+def _too_low(lesson: Lesson) -> Finding:
+    rate = 0.005
+    reason = f"Every step is downhill, but at {rate / SOUND_RATE:.1%} of the length, {STEPS} of them do not go far."
+    return _against_sound(lesson, f"Rate {rate:g}", lesson.descent(rate, STEPS), reason)
+
+
+def _unstandardised(lesson: Lesson) -> Finding:
+    rate, raw = 0.01, lesson.in_own_units()
+    path = raw.descent(rate, STEPS)
+    reason = (
+        f"In their own units the values reach {words.significant(np.abs(lesson.X).max(), 3)}, while the bias always "
+        "multiplies 1. The further apart those are, the less one rate can suit both. "
+    )
+    reason += "Here it is too high for a weight." if path.rises() else "Here it is low enough to be safe, and is slow."
+    return _against_sound(lesson, f"Rate {rate:g}, own units", path, reason)
+
+
+def _separable(_: Lesson) -> Finding:
     *scores, passed = synthetic.two_features(rows=200, overlap=0).values()
-    lessons = {
-        name: Lesson.of(np.column_stack(scores), passed == 1, l2) for name, l2 in (("No penalty", 0), ("L2 = 1", 1))
-    }
-    paths = {
-        name: lesson.path(replace(SOUND, learning_rate=3.0), np.zeros(3), passes=600)
-        for name, lesson in lessons.items()
-    }
-    text = (
-        "These simulated scores can be split by a straight line. Notice that without a penalty the weights "
-        "never stop growing: doubling them keeps the same boundary and always lowers the loss, so there is "
-        "no optimum. L2 charges for size, and they settle."
+    free, held = (Lesson.of(np.column_stack(scores), passed == 1, l2).descent(3.0, 600).lengths for l2 in (0, 1))
+    half = len(free) // 2
+    answer = (
+        f"From step {half} to step {2 * half} the weights grow from a length of {free[half]:.1f} to {free[-1]:.1f}. "
+        f"With L2 they go from {held[half]:.1f} to {held[-1]:.1f}."
     )
-    return [Text(text), growth(paths)]
-
-
-def _accuracy(_: Lesson) -> list[Block]:
-    training, test = split(synthetic.tutorial(), test_share=0.2)
-    model = fit(training, "Diabetes", ["Age", "Gender", "BMI", "Glucose_Level"])
-    result = evaluate(model, test)
-    fitted, always = result.confusion(), result.confusion(0.0)
-    text = (
-        "In the Tutorial's simulated population 88% have diabetes. Notice that saying yes to everyone is "
-        f"almost as accurate as the model, and that the model spots only {fitted.tn} of the "
-        f"{fitted.tn + fitted.fp} people without it. The AUC shows what it has learnt."
+    reason = (
+        "This experiment has simulated scores of its own, which a straight line can split. Without a penalty the "
+        "weights never stop growing: doubling them keeps the boundary and lowers the loss, so there is no optimum. "
+        "This is **separation**. An L2 penalty charges for the weights' size, so they settle."
     )
-    rows = [
-        (name, words.percent(each.accuracy.value), words.percent(each.specificity.value), words.number(auc))
-        for name, each, auc in (("The model", fitted, result.auc), ("Always yes", always, 0.5))
-    ]
-    return [Text(text), Table(["Test rows", "Accuracy", "Specificity", "AUC"], rows), confusion_table(fitted)]
+    return Finding(answer, reason, unrolling({"No penalty": free, "L2 = 1": held}, "Length of the weights", answer))
 
 
-EXPERIMENTS: dict[str, Callable[[Lesson], list[Block]]] = {
+EXPERIMENTS: dict[str, Callable[[Lesson], Finding]] = {
     "Rate too high": _too_high,
     "Rate too low": _too_low,
     "No standardising": _unstandardised,
     "Separable data": _separable,
-    "Why accuracy misleads": _accuracy,
 }

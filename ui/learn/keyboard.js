@@ -1,14 +1,54 @@
-// Plotly's Play and Pause are bare SVG, which the keyboard cannot reach.
-window.plotlyButtonWatcher ??= new MutationObserver(() => {
-  for (const button of document.querySelectorAll(".updatemenu-button:not([tabindex])")) {
-    button.setAttribute("tabindex", "0");
-    button.setAttribute("role", "button");
-    button.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" || event.key === " ") {
-        event.preventDefault();
-        button.dispatchEvent(new MouseEvent("click"));
-      }
+// Plotly's Play, Pause and scrubber are bare SVG, which the keyboard cannot reach.
+window.plotlyPlayerWatcher ??= (() => {
+  const reachable = (element, role, onKey) => {
+    element.setAttribute("tabindex", "0");
+    element.setAttribute("role", role);
+    element.addEventListener("keydown", (event) => onKey(event.key) && event.preventDefault());
+    // A browser would bring only the control into view, and leave its picture half above the screen.
+    const showPicture = () => element.closest(".js-plotly-plot").scrollIntoView({ block: "nearest" });
+    element.addEventListener("focus", () => element.matches(":focus-visible") && requestAnimationFrame(showPicture));
+    element.addEventListener("click", showPicture);
+  };
+
+  const button = (element) =>
+    reachable(element, "button", (key) => ["Enter", " "].includes(key) && element.dispatchEvent(new MouseEvent("click")));
+
+  const scrubber = (grip) => {
+    const plot = grip.closest(".js-plotly-plot");
+    const slider = () => plot.layout.sliders[0];
+    const announce = () => {
+      const { active, steps, currentvalue } = slider();
+      grip.setAttribute("aria-valuemin", 0);
+      grip.setAttribute("aria-valuemax", steps.length - 1);
+      grip.setAttribute("aria-valuenow", active);
+      grip.setAttribute("aria-valuetext", currentvalue.prefix + steps[active].label);
+    };
+    reachable(grip, "slider", (key) => {
+      const { active, steps } = slider();
+      const moves = { ArrowLeft: active - 1, ArrowDown: active - 1, ArrowRight: active + 1, ArrowUp: active + 1 };
+      const to = { ...moves, Home: 0, End: steps.length - 1 }[key];
+      if (steps[to]) window.Plotly.animate(plot, ...steps[to].args).catch(() => {}); // rejected if interrupted
+      return to !== undefined;
     });
-  }
-});
-window.plotlyButtonWatcher.observe(document.body, { childList: true, subtree: true });
+    grip.setAttribute("aria-label", "Frame");
+    plot.on("plotly_sliderchange", announce);
+    announce();
+  };
+
+  // The button for the next step is below this one's words, and the next one's begin at the top.
+  addEventListener("click", (event) => {
+    if (event.target.closest?.(".st-key-ll_onward button")) {
+      document.querySelector(".st-key-ll_chevron_right button").focus({ preventScroll: true });
+      document.querySelector("[data-testid=stMain]").scrollTo({ top: 0 });
+    }
+  });
+
+  const findPlayers = () => {
+    document.querySelectorAll(".updatemenu-button:not([tabindex])").forEach(button);
+    document.querySelectorAll(".slider-grip-rect:not([tabindex])").forEach(scrubber);
+  };
+  const watcher = new MutationObserver(findPlayers);
+  watcher.observe(document.body, { childList: true, subtree: true });
+  findPlayers();
+  return watcher;
+})();

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from logitlab.core.teaching.lesson import representative_rows
+from logitlab.core.teaching import representative_rows
 from logitlab.report.blocks import Text
 from logitlab.report.charts import risk
 from logitlab.report.sections.performance import confusion_table

@@ -1,5 +1,6 @@
 """The Learn page."""
 
+import json
 import re
 
 import numpy as np
@@ -7,39 +8,114 @@ import pytest
 from scipy.special import expit
 
 from logitlab.core import synthetic
-from tests.app import (
-    check_figures,
-    click,
-    go,
-    start,
-    text_of,
-)
+from logitlab.ui.learn.experiments import EXPERIMENTS
+from logitlab.ui.learn.page import STEPS
+from tests.app import PEOPLE, UPLOAD, check_figures, click, go, run, start, text_of, widget, workspace_of
+
+SEPARATED = {"data": "Two features", "overlap": "0.0", "iterations": "500"}
+ON_OWN_ROWS = [name for name, step in STEPS.items() if step.with_lesson]
+HOLES = PEOPLE.assign(bmi=PEOPLE["bmi"].where(PEOPLE.index % 4 > 0))
+# name: (table, changes to its recipe, whether its own rows can be used)
+MODELS = {
+    "derived": (PEOPLE, {"derive": {"load": "bmi * glucose"}, "predictors": ["load", "sex"]}, True),
+    "curved": (PEOPLE, {"logs": ["glucose"], "splines": {"age": 3}, "interactions": [("age", "sex")]}, True),
+    "imputed": (HOLES, {"imputations": 2}, True),
+    "lasso of one": (PEOPLE, {"penalty": "lasso", "strength": 0.15}, True),
+    "lasso of none": (PEOPLE, {"penalty": "lasso", "strength": 10.0}, False),
+    "one category": (PEOPLE[["sex", "diabetes"]], {}, True),
+    "redundant": (PEOPLE[["age", "diabetes"]].assign(months=PEOPLE["age"] * 12), {}, True),
+    "no effect": (PEOPLE[:40][["diabetes"]].assign(diabetes=[0, 1] * 20, dose=[1, 1, 2, 2] * 10), {}, True),
+    "extreme cell": (PEOPLE.assign(glucose=[9_999_999, *PEOPLE["glucose"][1:]]), {}, True),
+    "one event": (PEOPLE[:30].assign(diabetes=[1] + [0] * 29), {}, True),
+    "eight rows": (PEOPLE[:8].assign(diabetes=[0, 1] * 4), {}, True),
+    "no outcome": (PEOPLE[["age", "bmi"]], {}, False),
+    "no file": (None, {}, False),
+}
 
 
-def test_learn_steps_are_the_real_gradient_steps():
-    app = go(start("learn", data="Two features", rows="200", test="0%"), "learn", "4 Descend")
-    click(app, "Step 10")
+def at(app, step, **choices):
+    for name, value in {"step": step, **choices}.items():
+        workspace_of(app).choose(f"learn.{name}", value)
+    return run(app)
+
+
+def figure_of(app):
+    return json.loads(app.get("plotly_chart")[0].proto.spec)
+
+
+def test_the_arrows_lead_through_every_step_and_each_has_one_sound_picture():
+    app = start("learn")
+    for name in STEPS:
+        assert widget(app.selectbox, "Step").value == name
+        assert len(app.get("plotly_chart")) == 1
+        check_figures(app)
+        click(app, "Next step")
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_any_model_can_be_learnt_with_or_simulated_people_stand_in(name):
+    table, changes, is_usable = MODELS[name]
+    app = start("learn", None if table is None else {"first": table}, **UPLOAD)
+    workspace_of(app).describe(**changes)
+    views = [(step, None) for step in ON_OWN_ROWS] + [("Experiments", each) for each in list(EXPERIMENTS)[1:3]]
+    for step, experiment in views:
+        text = text_of(at(app, step, experiment=experiment))
+        assert not app.error, (step, text)
+        assert not re.search(r"\b(nan|inf|None)\b", text), (step, text)
+        assert ("simulated people, since your model cannot be used" in text) != is_usable, text
+        assert figure_of(app)["data"]
+
+
+def test_steps_are_the_real_gradient_steps():
+    app = click(at(start("learn", data="Two features", rows="200", test="0%"), "Descend"), "Step 10")
     table = synthetic.two_features(rows=200)
     names = [{"First": "score_1", "Second": "score_2"}[slider.label.split()[2]] for slider in app.slider[1:]]
     X = np.column_stack([np.ones(200), *((table[name] - table[name].mean()) / table[name].std() for name in names)])
     weights = np.array([0.5, -1, 1])
     for _ in range(10):
         weights = weights - X.T @ (expit(X @ weights) - table["passed"]) / 200
-    assert [slider.value for slider in go(app, "learn", "4 Descend").slider] == pytest.approx(weights, abs=0.005)
-    assert float(re.search(r"gradients agree to (\S+),", text_of(go(app, "learn", "3 Gradient")))[1]) < 1e-8
+    assert [slider.value for slider in app.slider] == pytest.approx(weights, abs=0.005)
 
 
-@pytest.mark.parametrize(
-    ("experiment", "notice"),
-    [
-        ("Rate too high", "zigzag"),
-        ("Rate too low", "gentle"),
-        ("No standardising", "own units"),
-        ("Separable data", "never stop"),
-        ("Why accuracy misleads", "88.5%"),
-    ],
-)
-def test_experiments(experiment, notice):
-    app = start("learn", choices={"learn.experiment": experiment})
-    assert notice in text_of(go(app, "learn", "6 Experiments"))
-    check_figures(app)
+def test_the_gradient_step_does_not_depend_on_the_weights_set_later():
+    app = start("learn", choices={("views", "worked_update"): True})
+    before = text_of(at(app, "Gradient"))
+    assert float(re.search(r"gradients agree to (\S+),", before)[1]) < 1e-8
+    click(at(app, "Descend"), "Step 100")
+    assert text_of(at(app, "Gradient")) == before
+
+
+@pytest.mark.parametrize("query", [{}, SEPARATED, {"data": "Tutorial"}])
+def test_an_experiment_speaks_of_a_zigzag_only_if_its_curve_has_one(query):
+    app, seen = start("learn", **query), []
+    for experiment in list(EXPERIMENTS)[:3]:
+        text, losses = text_of(at(app, "Experiments", experiment=experiment)), figure_of(app)["data"][1]["y"]
+        seen.append(bool((np.diff(losses[-21:]) > 0.001).any()))
+        assert ("zigzags" in text) == seen[-1], text
+        assert f"{losses[-1]:.3f}"[:-1] in text
+    assert seen[:2] == [query != SEPARATED, False]
+
+
+def test_separated_rows_are_promised_no_least_loss():
+    app = start("learn", **SEPARATED)
+    for step in ("Loss", "Descend"):
+        assert "no loss is the least" in text_of(at(app, step))
+        assert "least possible" not in text_of(app)
+    assert "least possible" in text_of(at(start("learn"), "Descend"))
+
+
+def test_the_sliders_reach_the_weights_however_large():
+    app = at(start("learn", **SEPARATED), "Descend", rate=30.0)
+    assert app.slider[1].max > 23
+    for _ in range(3):
+        click(app, "Step 100")
+    weights = workspace_of(app).project.learn.weights
+    assert max(weights) > 8
+    assert [slider.value for slider in app.slider] == pytest.approx(weights, abs=0.005)
+
+
+def test_other_predictors_can_be_chosen_and_one_that_has_gone_is_passed_over():
+    app = start("learn", choices={("views", "learn_terms"): True, "learn.step": "Odds"})
+    assert "rise of 1 in Sex: Male multiplies" in text_of(run(app.multiselect[0].set_value(["sex=Male"])))
+    workspace_of(app).describe(predictors=["age", "bmi", "glucose"])
+    assert "in Fasting glucose (mg/dL) multiplies" in text_of(go(app, "learn"))

@@ -1,0 +1,79 @@
+"""Where a step puts its parts, and the rows that it teaches with."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from logitlab.core import InputError
+from logitlab.core.teaching import Lesson, Material
+from logitlab.report.blocks import Chart, Text
+from logitlab.report.study import Study
+from logitlab.ui import shell
+from logitlab.ui.state import FileNeeded
+from logitlab.ui.visit import cached, project
+from logitlab.ui.widgets import bind, folded, show, titled
+
+
+@dataclass(frozen=True)
+class Stage:
+    """On a laptop the picture stands beside the other two. On a phone it comes between them."""
+
+    answer: DeltaGenerator
+    picture: DeltaGenerator
+    detail: DeltaGenerator
+
+    def say(self, sentence: str) -> None:
+        with self.answer, st.container(key="ll_answer"):
+            show(Text(sentence))
+
+    def draw(self, chart: Chart) -> None:
+        """Called last, since words that are sent before a chart are seen sooner."""
+        with self.picture:
+            show(chart)
+
+
+@dataclass(frozen=True)
+class Subject:
+    lesson: Lesson
+    material: Material
+    names: tuple[str, ...]
+    obstacle: str = ""  # why the visitor's own model could not be used
+
+    @classmethod
+    def current(cls) -> "Subject":
+        try:
+            return cls._of(cached(_material_of, shell.study()))
+        except (InputError, FileNeeded) as obstacle:
+            return cls._of(cached(Material.simulated), str(obstacle))
+
+    @classmethod
+    def _of(cls, material: Material, obstacle: str = "") -> "Subject":
+        chosen = [name for name in project().learn.terms if name in material.columns]
+        names = tuple(chosen or material.columns)[:2]
+        return cls(cached(_fitted_lesson, material, names), material, names, obstacle)
+
+    def credit(self) -> None:
+        """Says whose rows these are, and offers their other columns."""
+        people = len(self.lesson.y)
+        if self.obstacle:
+            show(Text(f"Using {people} simulated people, since your model cannot be used. {self.obstacle}", "note"))
+        if len(self.material.columns) < 2:
+            show(Text(f"Using {people} of the training rows.", "note"))
+            return
+        title = "Choose their predictors" if self.obstacle else f"Using {people} of the training rows"
+        with folded(title, "learn_terms") as is_open:
+            if is_open:
+                menu = titled("terms", self.material.titles)
+                label = "One or two predictors, so that all can be drawn"
+                bind(st.multiselect, label, "learn.terms", self.names, max_selections=2, **menu)
+
+
+def _material_of(study: Study) -> Material:
+    return Material.of(study.sample)
+
+
+def _fitted_lesson(material: Material, names: tuple[str, ...]) -> Lesson:
+    lesson = material.lesson(names)
+    _ = lesson.fitted  # so that rows which cannot be fitted are refused here
+    return lesson
