@@ -5,6 +5,7 @@ from logitlab.core.teaching.lesson import Lesson, Path, Tangents, representative
 from logitlab.core.teaching.material import Material
 from logitlab.core.teaching.odds import OddsLadder, odds_ladder
 from logitlab.core.teaching.race import Race, race
+from logitlab.core.teaching.thresholds import Sweep, sweep
 
 __all__ = [
     "Lesson",
@@ -12,9 +13,11 @@ __all__ = [
     "OddsLadder",
     "Path",
     "Race",
+    "Sweep",
     "Tangents",
     "odds_ladder",
     "race",
     "representative_rows",
+    "sweep",
     "synthetic",
 ]

@@ -3,7 +3,7 @@
 from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE
 from logitlab.core.validation.comparison import Comparison, Difference, compare, compared
 from logitlab.core.validation.contenders import Learner
-from logitlab.core.validation.decisions import Confusion, Share
+from logitlab.core.validation.decisions import Confusion, Decisions, Share
 from logitlab.core.validation.evaluation import Evaluation, evaluate
 from logitlab.core.validation.internal import (
     Bootstrap,
@@ -25,6 +25,7 @@ __all__ = [
     "Comparison",
     "Confusion",
     "CrossValidation",
+    "Decisions",
     "Difference",
     "Evaluation",
     "Learner",
