@@ -1,6 +1,7 @@
 """Simulated people, and small problems to learn on."""
 
 from logitlab.core.teaching import synthetic
+from logitlab.core.teaching.imbalance import Imbalance, imbalance
 from logitlab.core.teaching.lesson import Lesson, Path, Tangents, representative_rows
 from logitlab.core.teaching.material import Material
 from logitlab.core.teaching.odds import OddsLadder, odds_ladder
@@ -8,6 +9,7 @@ from logitlab.core.teaching.race import Race, race
 from logitlab.core.teaching.thresholds import Sweep, sweep
 
 __all__ = [
+    "Imbalance",
     "Lesson",
     "Material",
     "OddsLadder",
@@ -15,6 +17,7 @@ __all__ = [
     "Race",
     "Sweep",
     "Tangents",
+    "imbalance",
     "odds_ladder",
     "race",
     "representative_rows",
