@@ -4,22 +4,26 @@ from logitlab.core.teaching import synthetic
 from logitlab.core.teaching.imbalance import Imbalance, imbalance
 from logitlab.core.teaching.lesson import Lesson, Path, Tangents, representative_rows
 from logitlab.core.teaching.material import Material
+from logitlab.core.teaching.miscalibration import FAULTS, Recalibration, recalibration
 from logitlab.core.teaching.odds import OddsLadder, odds_ladder
 from logitlab.core.teaching.race import Race, race
 from logitlab.core.teaching.thresholds import Sweep, sweep
 
 __all__ = [
+    "FAULTS",
     "Imbalance",
     "Lesson",
     "Material",
     "OddsLadder",
     "Path",
     "Race",
+    "Recalibration",
     "Sweep",
     "Tangents",
     "imbalance",
     "odds_ladder",
     "race",
+    "recalibration",
     "representative_rows",
     "sweep",
     "synthetic",

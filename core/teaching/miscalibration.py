@@ -1,0 +1,56 @@
+"""Calibration: risks that rank people rightly and are still wrong, and the refit that mends them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from logitlab.core.arrays import Array
+from logitlab.core.ranking import Ranking
+from logitlab.core.regression import cross_entropy, regress, sigmoid
+
+PEOPLE, GROUPS, STAGES = 3000, 10, 11
+# What is added to the true log-odds, and what they are multiplied by.
+FAULTS = {"Overconfident": (0.0, 2.5), "Timid": (0.0, 0.4), "Too high": (1.2, 1.0), "Too low": (-1.2, 1.0)}
+
+
+class Stage(NamedTuple):
+    predicted: Array  # the mean risk in each group
+    loss: float
+    auc: float
+
+
+@dataclass(frozen=True, eq=False)
+class Recalibration:
+    logits: Array  # the faulty model's, rising
+    y: Array
+    observed: Array  # the share with the outcome in each group
+    intercept: float
+    slope: float
+    stages: list[Stage]  # evenly from the faulty model to the recalibrated one
+
+    @property
+    def group_size(self) -> int:
+        return len(self.y) // len(self.observed)
+
+    @property
+    def worst_group(self) -> int:
+        return int(np.abs(self.stages[0].predicted - self.observed).argmax())
+
+
+def recalibration(fault: str) -> Recalibration:
+    random = np.random.default_rng(0)
+    truth = np.sort(random.normal(-0.2, 1.3, PEOPLE))
+    y = random.random(PEOPLE) < sigmoid(truth)
+    shift, stretch = FAULTS[fault]
+    faulty = shift + stretch * truth
+    intercept, slope = regress(faulty[:, None], y, covariance=False).weights.tolist()
+    stages = [
+        Stage(_by_group(sigmoid(logits)), cross_entropy(logits, y), Ranking.of(logits, y).auc.value)
+        for logits in np.linspace(faulty, intercept + slope * faulty, STAGES)
+    ]
+    return Recalibration(faulty, y, _by_group(y), intercept, slope, stages)
+
+
+def _by_group(values: Array) -> Array:
+    return values.reshape(GROUPS, -1).mean(axis=1)
