@@ -7,10 +7,14 @@ from logitlab.core.teaching.material import Material
 from logitlab.core.teaching.miscalibration import FAULTS, Recalibration, recalibration
 from logitlab.core.teaching.odds import OddsLadder, odds_ladder
 from logitlab.core.teaching.race import Race, race
+from logitlab.core.teaching.shapes import REMEDIES, SHAPES, Bending, bending
 from logitlab.core.teaching.thresholds import Sweep, sweep
 
 __all__ = [
     "FAULTS",
+    "REMEDIES",
+    "SHAPES",
+    "Bending",
     "Imbalance",
     "Lesson",
     "Material",
@@ -20,6 +24,7 @@ __all__ = [
     "Recalibration",
     "Sweep",
     "Tangents",
+    "bending",
     "imbalance",
     "odds_ladder",
     "race",
