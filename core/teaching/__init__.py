@@ -6,15 +6,19 @@ from logitlab.core.teaching.lesson import Lesson, Path, Tangents, representative
 from logitlab.core.teaching.material import Material
 from logitlab.core.teaching.miscalibration import FAULTS, Recalibration, recalibration
 from logitlab.core.teaching.odds import OddsLadder, odds_ladder
+from logitlab.core.teaching.overfitting import MIXINGS, MOST_TERMS, Fits, growing_penalty, growing_terms
 from logitlab.core.teaching.race import Race, race
 from logitlab.core.teaching.shapes import REMEDIES, SHAPES, Bending, bending
 from logitlab.core.teaching.thresholds import Sweep, sweep
 
 __all__ = [
     "FAULTS",
+    "MIXINGS",
+    "MOST_TERMS",
     "REMEDIES",
     "SHAPES",
     "Bending",
+    "Fits",
     "Imbalance",
     "Lesson",
     "Material",
@@ -25,6 +29,8 @@ __all__ = [
     "Sweep",
     "Tangents",
     "bending",
+    "growing_penalty",
+    "growing_terms",
     "imbalance",
     "odds_ladder",
     "race",
