@@ -8,7 +8,7 @@ import streamlit as st
 
 from logitlab.core.teaching import Lesson
 from logitlab.ui import shell
-from logitlab.ui.learn import experiments, playground, theory
+from logitlab.ui.learn import experiments, judging, playground, theory
 from logitlab.ui.learn.stage import Stage, Subject
 from logitlab.ui.visit import choose, project
 from logitlab.ui.widgets import mirror
@@ -30,6 +30,9 @@ STEPS = {
     "Descend": Step("watch it learn", playground.descend),
     "Race": Step("four solvers", playground.compete),
     "Experiments": Step("what goes wrong", experiments.draw),
+    "Threshold": Step("the ROC curve", judging.threshold),
+    "Accuracy": Step("why it misleads", alone=judging.accuracy),
+    "Calibration": Step("does 30% mean 30%?", alone=judging.calibration),
 }
 NAMES = list(STEPS)
 
