@@ -8,7 +8,7 @@ import streamlit as st
 
 from logitlab.core.teaching import Lesson
 from logitlab.ui import shell
-from logitlab.ui.learn import experiments, judging, playground, theory
+from logitlab.ui.learn import experiments, flexibility, judging, playground, theory
 from logitlab.ui.learn.stage import Stage, Subject
 from logitlab.ui.visit import choose, project
 from logitlab.ui.widgets import mirror
@@ -33,6 +33,9 @@ STEPS = {
     "Threshold": Step("the ROC curve", judging.threshold),
     "Accuracy": Step("why it misleads", alone=judging.accuracy),
     "Calibration": Step("does 30% mean 30%?", alone=judging.calibration),
+    "Curves": Step("where a line fails", alone=flexibility.curves),
+    "Overfitting": Step("too many terms", alone=flexibility.overfitting),
+    "Penalties": Step("L2 and the lasso", alone=flexibility.penalties),
 }
 NAMES = list(STEPS)
 
