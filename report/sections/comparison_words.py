@@ -1,5 +1,7 @@
 """What a comparison of several models comes to, in sentences."""
 
+from collections.abc import Iterator
+
 from logitlab.core.table import anonymous
 from logitlab.core.validation import Difference, Evaluation
 from logitlab.core.wording import listed, plural, quoted
@@ -20,6 +22,7 @@ def about_rows(contest: Contest) -> str:
     if max(contest.scorable.values()) > result.rows:
         alone = listed(f"“{name}” {contest.scorable[name]:,}" for name in contest.entries)
         sentences.append(f"Those are the rows that all can score; alone, each could score: {alone}.")
+    sentences += _narrower_populations(contest)
     if folded := [name for name in contest.entries if name in contest.cross_validated]:
         sentences.append(
             f"Having been fitted on these data, {quoted(folded)} {'is' if len(folded) == 1 else 'are'} cross-validated "
@@ -40,14 +43,14 @@ def about_rows(contest: Contest) -> str:
 
 def about_pair(contest: Contest, name: str, other: str) -> str:
     difference, test = contest.difference(name, other), contest.nested_test(name, other)
-    aucs = f"AUC {difference.second.auc:.3f} against {difference.first.auc:.3f}"
+    aucs = f"{difference.second.auc:.3f} against {difference.first.auc:.3f}"
     if (interval := difference.auc_ci) is None:
-        sentence = f"“{name}” has an {aucs} for “{other}”."
+        sentence = f"“{name}” has an AUC of {aucs} for “{other}”."
     else:
         standing = "better than" if interval[0] > 0 else "worse than" if interval[1] < 0 else "about as well as"
         if standing == "about as well as" and max(map(abs, interval)) > WIDE_AUC:
             standing = "neither clearly better nor clearly worse than"
-        sentence = f"“{name}” discriminates {standing} “{other}”: {aucs}, a difference of {_auc_gap(difference)}."
+        sentence = f"“{name}” discriminates {standing} “{other}”: AUC {aucs}, a difference of {_auc_gap(difference)}."
     if test:
         gain = "clearly improve" if test.test.p < 0.05 else "do not clearly improve"
         rows = f"{test.rows:,} {'development ' * contest.terms.is_second_file}rows"
@@ -113,6 +116,14 @@ def cautions(contest: Contest) -> list[Text]:
         for message in map(anonymous, (*contest.evaluations[name].messages, *entry.conversions)):
             names.setdefault(Text(message.text, message.severity), []).append(name)
     return [said._replace(text=f"{quoted(each)}: {said.text}") for said, each in names.items()]
+
+
+def _narrower_populations(contest: Contest) -> Iterator[str]:
+    """A model that is meant for everyone can look wrong among the people that another is for."""
+    rules = {name: [rule.statement for rule in each.model.filters] for name, each in contest.entries.items()}
+    for name, own in rules.items():
+        if narrower := [rule for rule in own if not all(rule in others for others in rules.values())]:
+            yield f"“{name}” is only for people with {listed(narrower)}, so the others are judged among those too."
 
 
 def _calibration_figure(result: Evaluation) -> str:

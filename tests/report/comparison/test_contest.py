@@ -104,3 +104,10 @@ def test_learners_are_trained_on_a_bounded_number_of_rows_and_say_so(monkeypatch
     text = said(Contest.of(study, [own("mine", study)], FOLDS._replace(with_learners=True)))
     assert sizes == [100] * 3
     assert "using 100 rows drawn from them" in text
+
+
+def test_a_model_for_fewer_people_is_named_as_the_reason_for_the_rows():
+    everyone, north = study_of(), study_of(predictors=["age"], keep={"site": ["North"]})
+    text = said(Contest.of(everyone, [own("all", everyone), own("north", north)], FOLDS))
+    assert f"the same {(PEOPLE.site == 'North').sum()} rows" in text
+    assert "“north” is only for people with site" in text
