@@ -55,6 +55,7 @@ def document_of(model: Model) -> Document:
             "notScored": wording.NOT_SCORED,
             "noInterval": wording.NO_INTERVAL,
             "extrapolation": wording.EXTRAPOLATION,
+            "assumed": wording.ASSUMED,
             "overflow": OVERFLOW,
         },
     }

@@ -4,6 +4,8 @@
 const MOST_PRINTED_WITH_CURVES = 12;
 const byId = (id) => document.getElementById(id);
 const fields = model.inputs.map((input, index) => FIELDS[input.kind](input, `input-${index}`));
+const entered = new Set();
+const assumption = (field) => (field.box && !entered.has(field) ? model.words.assumed : "");
 let pendingCurves;
 
 function update() {
@@ -15,7 +17,7 @@ function update() {
   Object.assign(byId("result").dataset, { risk, lower, upper, problem, caution });
   fields.forEach((field, index) => field.box?.setAttribute("aria-invalid", result.verdicts[index].kind === "refused"));
 
-  const given = fields.map((field, index) => [model.inputs[index].title, field.shown()]);
+  const given = fields.map((field, index) => [model.inputs[index].title, field.shown() + assumption(field)]);
   const derived = model.derived.map((each) => [each.title, derivedText(each, result.columns[each.column])]);
   const today = ["Worked out on", new Date().toLocaleDateString(undefined, { dateStyle: "long" })];
   byId("derived").replaceChildren(...derived.map(listItem));
@@ -60,6 +62,9 @@ byId("clear").addEventListener("click", () => {
   fields.forEach((field) => field.clear());
   update();
 });
+for (const field of fields) {
+  field.node.addEventListener("input", ({ target }) => target.tagName === "INPUT" && entered.add(field));
+}
 document.forms[0].addEventListener("input", update);
 document.forms[0].addEventListener("submit", (event) => event.preventDefault());
 update();

@@ -7,6 +7,7 @@ from logitlab.report import words
 NOT_SCORED = "Not scored"
 NO_INTERVAL = "no interval for this model"
 EXTRAPOLATION = ", so this risk is an extrapolation."
+ASSUMED = " (assumed)"  # on paper, after a measurement that was left as the form had it
 NOT_A_DIAGNOSIS = "This is a statistical estimate, not a diagnosis."
 ASSOCIATIONS = "These are associations. They do not show what a treatment that changed a value would do."
 OWN_SCALES = "Each panel has its own scale, stretched so that low and high risks can both be read."

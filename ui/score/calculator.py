@@ -52,7 +52,7 @@ def _print(chosen: Chosen, form: Form) -> None:
         # A choice that was already right needed no click, but a measurement is never right by chance.
         unmeasured = {name for name, each in form.answers.items() if each.is_typical and not each.asked.is_discrete}
         values = [
-            (title, value + " (assumed)" * (name in unmeasured)) for name, (title, value) in form.in_words.items()
+            (title, value + wording.ASSUMED * (name in unmeasured)) for name, (title, value) in form.in_words.items()
         ]
         browser.print_page(summary_html(model, form.scores, values))
 

@@ -94,7 +94,10 @@ def test_on_a_phone_the_risk_stays_in_view(opened, scheme):
 @pytest.mark.parametrize("kind", ["derived", "25 predictors"])
 def test_it_prints_the_values_on_one_page(opened, kind):
     page = opened(model_of(kind))
+    page.get_by_role("spinbutton").first.fill("61")
     page.emulate_media(media="print")
+    assert page.locator("#values dd").filter(has_text=re.compile(r"^61( kg)? ?$")).count() == 1
+    assert "(assumed)" in page.locator("#values").inner_text()
     assert pages_when_printed(page) == 1
     assert all(each.title in page.locator("#values").inner_text() for each in model_of(kind).predictors)
 
