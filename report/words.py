@@ -88,10 +88,6 @@ def test(result: ChiSquare) -> str:
     return f"χ² = {result.chi2:,.1f} on {result.df} df, p {'' if result.p < 0.001 else '= '}{p_value(result.p)}"
 
 
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
-
-
 def term_titles(model: Model) -> list[str]:
     """One for each of the model's terms, from the predictors' labels."""
     return ["Intercept (bias)", *model.design.titles[1:]]

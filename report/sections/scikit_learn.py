@@ -3,6 +3,7 @@
 import math
 
 from logitlab.core.model import METHODS
+from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.blocks import Block, Chart, Table, Text
 from logitlab.report.charts import scikit_learn as charts
@@ -90,7 +91,7 @@ def _what_is_compared(check: Check) -> str:
         penalty = f"the same L2 penalty, {problem.penalty:g} (C = {C:.3g})" if problem.penalty else "no penalty"
     sentences = {
         f"scikit-learn was given the same {model.rows_used:,} training rows and the same "
-        f"{words.count(len(problem.columns), f'{scale} term')}, with {penalty}.": True,
+        f"{plural(len(problem.columns), f'{scale} term')}, with {penalty}.": True,
         "Logit Lab made the spline, log, product and derived columns for both.": any(
             (procedure.splines, procedure.logs, procedure.interactions, model.formulas)
         ),
