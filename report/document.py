@@ -72,7 +72,9 @@ class Document:
     pieces: Sequence[Piece]
 
     def __repr__(self) -> str:
-        return "\n".join([self.title, *(each.caption for each in (*self.tables, *self.figures))])
+        return "\n".join(
+            [self.title, *(each.caption for each in self.tables), *(each.caption for each in self.figures)]
+        )
 
     @property
     def tables(self) -> list[Table]:
