@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from logitlab.core import synthetic
-from tests.browser import bring, press, reload, settle, text_of, visit
+from logitlab.core import fit, synthetic
+from tests.browser import bring, press, reload, settle, text_of, upload, visit
 
 TAB = "With other models"
 
@@ -52,3 +52,13 @@ def test_machine_learning_can_be_stopped(url, visitor):
     press(page, "button", "Leave machine learning out")
     assert "boosting" not in text_of(page)
     assert "Would machine learning do better?" in text_of(page)
+
+
+def test_a_model_file_is_added_and_a_cut_one_is_refused(url, visitor):
+    saved = fit(synthetic.realistic(seed=9), "diabetes", ["age", "bmi"]).to_json().encode()
+    page = visit(visitor(), f"{url}/compare")
+    press(page, "tab", TAB)
+    click(page, "Model file")
+    upload(page, "theirs.json", saved[:200], "could not be opened")
+    upload(page, "theirs.json", saved, "judged as it stands")
+    assert "“Current model” discriminates better than “theirs”" in text_of(page)
