@@ -52,6 +52,7 @@ from logitlab.core.table.repeats import equal_rows, repeating_identifiers, share
 from logitlab.core.table.splitting import fold_numbers, held_out_statement, hold_out, split
 from logitlab.core.table.spread import Spread
 from logitlab.core.table.survey import (
+    ADMINISTRATIVE_WORDS,
     IDENTIFIER_WORDS,
     PATIENT_WORDS,
     ColumnFacts,
@@ -72,6 +73,7 @@ from logitlab.core.table.units import (
 from logitlab.core.table.values import read_columns, require_derivable, roles_in, with_derived
 
 __all__ = [
+    "ADMINISTRATIVE_WORDS",
     "CENTIMETRES_PER_INCH",
     "COMPLETE",
     "DATE",

@@ -12,9 +12,8 @@ LONGEST_NAME = 20  # that two can share a legend on a phone
 
 def by_outcome(distributions: list[tuple[str, Distribution]], outcome: Outcome) -> Chart:
     """Each panel has its own scale: it is the shapes that are compared."""
-    names = (
-        (f"Without {outcome.phrase}", f"With {outcome.phrase}") if len(outcome.phrase) <= LONGEST_NAME else EVENT_NAMES
-    )
+    is_short = outcome.is_plain and len(outcome.title) <= LONGEST_NAME
+    names = (f"{outcome.title}: no", f"{outcome.title}: yes") if is_short else EVENT_NAMES
     alt = f"Distributions of {', '.join(title for title, _ in distributions)}, with and without {outcome.phrase}"
     return panels([_panel(title, distribution, names) for title, distribution in distributions], alt)
 

@@ -62,7 +62,6 @@ def _try(dataset: Dataset, draft: Draft, facts: Mapping[str, ColumnFacts]) -> No
     if fault:
         show(Text(fault, "warning" if draft.name else "note"))
         return
-    replace(recipe, predictors=(*recipe.predictors, name)).applicable()  # refuses one too many, or a clash of roles
     if not is_new:
         st.button("Save the formula", on_click=partial(_add, draft), type="primary")
         return

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import streamlit as st
 
 from logitlab.core.table import (
+    ADMINISTRATIVE_WORDS,
     CENTIMETRES_PER_INCH,
     KILOGRAMS_PER_POUND,
     LONGEST_FORMULA,
     ColumnFacts,
     is_named,
-    likely_predictors,
     quote_name,
     unit_key,
 )
@@ -94,16 +94,15 @@ def _body_mass_index(numbers: list[str]) -> Draft | None:
 
 
 def _in_base_unit(quantity: str, name: str | None, factors: Mapping[str, str]) -> str | None:
-    """Part of a formula. Asks for the unit unless the file or the visitor has stated one that it knows."""
+    """Part of a formula, once the file or the visitor has stated a unit that it knows."""
     if name is None:
         return None
-    unit = unit_key(project().recipe.units.get(name, ""))
-    if unit not in factors:
-        likely = cached(unit_to_offer, visit.dataset(), name, keep=2)
-        label = f"Which unit is the {quantity.lower()} in?{f' It looks like {likely}.' * bool(likely)}"
-        mirror(st.pills, label, f"unit of {quantity}", None, partial(set_for, "units", name), options=list(factors))
-        return None
-    return quote_name(name) + factors[unit]
+    stated = unit_key(project().recipe.units.get(name, ""))
+    unit = stated if stated in factors else None
+    likely = "" if unit else cached(unit_to_offer, visit.dataset(), name, keep=2)
+    label = f"Which unit is the {quantity.lower()} in?{f' It looks like “{likely}”.' * bool(likely)}"
+    mirror(st.pills, label, f"unit of {quantity}", unit, partial(set_for, "units", name), options=list(factors))
+    return quote_name(name) + factors[unit] if unit else None
 
 
 def _ratio(numbers: list[str]) -> Draft | None:
@@ -125,9 +124,8 @@ def _column(label: str, names: list[str], usual: str | None = None) -> str | Non
 
 
 def _named(words: str, names: list[str]) -> str | None:
-    """Weights of a survey are not those of its people."""
-    candidates = likely_predictors({name: ColumnFacts("number", {}, 0.0) for name in names}, None, len(names))
-    return next((name for name in candidates if is_named(words, name)), None)
+    """A survey's weights are not those of its people."""
+    return next((name for name in names if is_named(words, name) and not is_named(ADMINISTRATIVE_WORDS, name)), None)
 
 
 def _set_views(values: Mapping[str, object]) -> None:

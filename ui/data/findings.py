@@ -10,9 +10,9 @@ from logitlab.core import Message
 from logitlab.core.wording import plural
 from logitlab.report.blocks import Text
 from logitlab.report.escape import for_markdown
-from logitlab.ui.data.remedies import Remedy, remedies_for
-from logitlab.ui.state import Accepted, Dataset, WayOut, findings, is_accepted, ways_out
-from logitlab.ui.visit import choose, project
+from logitlab.ui.data.remedies import IMPUTE, Remedy, remedies_for
+from logitlab.ui.state import Accepted, Dataset, WayOut, findings, is_accepted, is_mended_by_imputing, ways_out
+from logitlab.ui.visit import cached, choose, project
 from logitlab.ui.widgets import error, folded, show
 
 MOST_IN_VIEW, MOST_FOLDED = 4, 30
@@ -27,9 +27,12 @@ def questions(asked: Sequence[Message], place: str = "question") -> None:
     _listed([(each, remedies_for(each)) for each in asked], place)
 
 
-def refusal(reason: str) -> None:
+def refusal(dataset: Dataset, reason: str) -> None:
     error(reason)
-    _buttons([Remedy(way.label, partial(_take, way)) for way in ways_out(project())], "way out")
+    remedies = [Remedy(way.label, partial(_take, way)) for way in ways_out(project())]
+    if cached(is_mended_by_imputing, dataset, project().fitted_recipe):
+        remedies.append(IMPUTE)
+    _buttons(remedies, "way out")
 
 
 def checks(dataset: Dataset) -> None:

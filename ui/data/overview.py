@@ -50,7 +50,7 @@ def _checked(dataset: Dataset) -> Cohort | None:
         return None
     cohort, questions, refusal = cached(examine, dataset, project().fitted_recipe)
     if refusal:
-        findings.refusal(refusal)
+        findings.refusal(dataset, refusal)
     findings.questions(questions)
     if cohort:
         show(Text(_size(cohort)))
@@ -60,7 +60,7 @@ def _checked(dataset: Dataset) -> Cohort | None:
 
 def _size(cohort: Cohort) -> str:
     flow, imputations = cohort.flow, project().recipe.imputations
-    share = f"{flow.events:,} of them ({flow.events / flow.used:.1%}) with {cohort.outcome.phrase}"
+    share = f"with {plural(flow.events, 'case')} of {cohort.outcome.phrase} ({flow.events / flow.used:.1%})"
     imputed = f" Missing values are imputed {plural(imputations, 'time')}." * bool(imputations)
     return f"{flow.used:,} of {flow.in_file:,} rows can be used, {share}.{imputed}"
 

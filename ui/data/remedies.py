@@ -38,6 +38,7 @@ class Remedy(NamedTuple):
 
 
 ALL_MISSING = "Treat all these odd values as missing"
+IMPUTE = Remedy("Impute the missing values", edits.impute)
 
 
 def remedies_for(finding: Message) -> list[Remedy]:
@@ -137,7 +138,7 @@ def _repeated_identifier(name: str, _: Message) -> Iterator[Remedy]:
 
 
 def _rows_lost(*_: object) -> Iterator[Remedy]:
-    yield Remedy("Impute the missing values", edits.impute)
+    yield IMPUTE
 
 
 def _not_linear(name: str, _: Message) -> Iterator[Remedy]:

@@ -1,7 +1,16 @@
 """A visitor's choices, files and results. Nothing here needs Streamlit."""
 
 from logitlab.ui.state.address import address_of, experiment_of, limits_of, with_address
-from logitlab.ui.state.checking import Examination, examine, findings, is_accepted, open_checks, question_in, renumbered
+from logitlab.ui.state.checking import (
+    Examination,
+    examine,
+    findings,
+    is_accepted,
+    is_mended_by_imputing,
+    open_checks,
+    question_in,
+    renumbered,
+)
 from logitlab.ui.state.combinations import WayOut, ways_out
 from logitlab.ui.state.compare_choices import CompareChoices
 from logitlab.ui.state.data_choices import Accepted, DataChoices
@@ -93,6 +102,7 @@ __all__ = [
     "facts_of",
     "findings",
     "is_accepted",
+    "is_mended_by_imputing",
     "limits_of",
     "of_outcome",
     "open_checks",

@@ -34,6 +34,11 @@ def examine(dataset: Dataset, recipe: Recipe) -> Examination:
     return Examination(None, list(questions.values()), refusal)
 
 
+def is_mended_by_imputing(dataset: Dataset, recipe: Recipe) -> bool:
+    """For a recipe that is refused, as it is when too few rows are complete."""
+    return not recipe.imputations and examine(dataset, recipe.changed(imputations=2)).cohort is not None
+
+
 def question_in(dataset: Dataset, problem: InputError) -> Message | None:
     return renumbered(problem.args[0], dataset.row_numbers) if isinstance(problem.args[0], Message) else None
 

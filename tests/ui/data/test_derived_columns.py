@@ -20,7 +20,9 @@ def write(app, formula, name):
 def test_bmi_asks_for_the_units_and_the_model_then_asks_for_height_and_weight():
     app = opened(MEASURED, "derived")
     assert "Add as a predictor" not in buttons_of(app)
-    put(put(app.pills, "Which unit is the height in? It looks like in.", "in").pills, "Which unit is the weight", "lb")
+    put(
+        put(app.pills, "Which unit is the height in? It looks like “in”.", "in").pills, "Which unit is the weight", "lb"
+    )
     model = study_of(click(app, "Use in place of")).model
     expected = statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).params
     assert model.coefficients()["estimate"] == pytest.approx(expected[[0, 1, 2, 4, 3]])

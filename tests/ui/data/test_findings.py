@@ -153,3 +153,10 @@ def test_more_imputations_than_memory_can_hold_are_refused_before_any_is_made(mo
     app = click(opened(PEOPLE.assign(bmi=PEOPLE["bmi"].mask(ROW % 3 == 0))), "Impute the missing values")
     assert "Use at most 6, or stop imputing" in text_of(app)
     assert "5 imputations of 400 rows" in text_of(put(app.selectbox, "Imputations", 5))
+
+
+def test_with_no_complete_row_imputing_is_the_way_out():
+    app = opened(PEOPLE.assign(bmi=PEOPLE["bmi"].mask(ROW % 2 == 0), age=PEOPLE["age"].mask(ROW % 2 == 1)))
+    workspace_of(app).describe(predictors=["age", "sex", "bmi"])
+    assert "No row has a value in every column" in text_of(run(app))
+    assert study_of(click(app, "Impute the missing values")).model.rows_used == 400

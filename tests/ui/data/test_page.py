@@ -13,12 +13,10 @@ from tests.app import (
     give_file,
     go,
     project_of,
-    run,
     start,
     study_of,
     text_of,
     widget,
-    workspace_of,
 )
 from tests.oracles import people_matrix, statsmodels_fit
 from tests.ui.data.driving import opened, put
@@ -35,7 +33,7 @@ def test_a_student_meets_no_remedy_and_the_outcome_is_named_plainly():
     assert not app.warning
     assert not app.pills
     assert "Missing values" not in [tab.label for tab in app.tabs]
-    assert "with Diabetes." in text_of(app)
+    assert "cases of Diabetes (" in text_of(app)
 
 
 def test_an_outcome_with_no_obvious_event_is_asked_about():
@@ -43,7 +41,7 @@ def test_an_outcome_with_no_obvious_event_is_asked_about():
     app = opened(grades)
     assert "Choose the outcome" in text_of(app)
     assert "Say which values of “grade” are the event" in text_of(put(app.selectbox, "Outcome", "grade"))
-    assert "with grade = 1 or 2 or 3" in text_of(put(app.multiselect, "Values that count", ["1", "2", "3"]))
+    assert "cases of grade = 1 or 2 or 3" in text_of(put(app.multiselect, "Values that count", ["1", "2", "3"]))
     expected = statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).params
     assert study_of(app).model.coefficients()["estimate"] == pytest.approx(expected)
 
@@ -133,18 +131,13 @@ def test_a_stata_files_labels_are_used_and_can_be_undone():
     titles = {"glucose": "Fasting glucose (mg/dL)", "diabetes": "Type 2 diabetes"}
     coded.to_stata(file := io.BytesIO(), write_index=False, value_labels=labels, variable_labels=titles)
     app = opened(file.getvalue())
-    assert f"{EVENTS} of them ({EVENTS / 400:.1%}) with Type 2 diabetes" in text_of(app)
+    assert f"{EVENTS} cases of Type 2 diabetes ({EVENTS / 400:.1%})" in text_of(app)
     assert study_of(app).model.predictors[-1].unit == "mg/dL"
     assert "Separator" not in [menu.label for menu in app.selectbox]
     put(app.toggle, "Show value labels", False)
-    assert "sex" in study_of_terms(app, event=["1"])
+    assert "sex" in study_of(put(app.multiselect, "Values that count", ["1"])).model.terms
     click(click(app, "Undo"), "Undo")
     assert "sex=Male" in study_of(app).model.terms
-
-
-def study_of_terms(app, **recipe):
-    workspace_of(app).describe(**recipe)
-    return study_of(run(app)).model.terms
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n", b"%PDF-1.7\n\x00\x01\x02", b"PK\x03\x04 cut short"])
