@@ -1,29 +1,24 @@
 """What one click can do about each check and each question, by its code."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
-
-import numpy as np
 
 from logitlab.core import Message
 from logitlab.core.regression import FEWEST_EVENTS
 from logitlab.core.table import (
     DAY_FIRST,
     MONTH_FIRST,
-    as_numbers,
     key_of,
     needed_formulas,
     number_in,
     quote_name,
     raw_columns,
-    text_of,
 )
 from logitlab.core.wording import quoted
 from logitlab.ui import visit
 from logitlab.ui.data import drafting, edits, outcome
-from logitlab.ui.state import columns_behind, description_of, facts_of
+from logitlab.ui.state import facts_of, tails_holding
 from logitlab.ui.visit import choose, describe, project
 
 MERGED = "Other (rare)"
@@ -91,16 +86,7 @@ def _extreme_value(name: str, finding: Message) -> Iterator[Remedy]:
 
 
 def _cut_tails(name: str, extremes: list[str]) -> None:
-    """At a round number just past the other values, since the extreme ones are particular people's."""
-    column = columns_behind(visit.dataset(), description_of(project().recipe, name))[name]
-    values, numbers = as_numbers(column)[0], np.array([*map(number_in, extremes)])
-    middle = np.nanmedian(np.unique(values[~np.isin(values, numbers)]))
-    for side, sign in (("above", 1), ("below", -1)):
-        if len(beyond := sign * numbers[sign * numbers > sign * middle]):
-            edge = np.max(sign * values[sign * values < beyond.min()])
-            step = 10.0 ** math.floor(math.log10(min((beyond.min() - edge) / 2, 10 * (edge - sign * middle) or 1)))
-            bound = float(f"{sign * (edge // step + 1) * step:.12g}")
-            edits.add_missing(name, [f"{side} {text_of(bound)}"])
+    edits.add_missing(name, tails_holding(visit.dataset(), project().recipe, name, extremes))
 
 
 def _rare_levels(name: str, finding: Message) -> Iterator[Remedy]:

@@ -17,7 +17,6 @@ from logitlab.ui.state.data_choices import Accepted, DataChoices
 from logitlab.ui.state.datasets import Dataset, uploaded
 from logitlab.ui.state.derived import (
     Trial,
-    columns_behind,
     description_of,
     facts_of,
     spelt,
@@ -49,6 +48,7 @@ from logitlab.ui.state.sources import (
     UPLOAD,
 )
 from logitlab.ui.state.store import Store
+from logitlab.ui.state.tails import tails_holding
 from logitlab.ui.state.train_choices import HoldOut, TrainChoices
 from logitlab.ui.state.workspace import Workspace
 
@@ -95,7 +95,6 @@ __all__ = [
     "Workspace",
     "address_of",
     "coefficient_range",
-    "columns_behind",
     "description_of",
     "examine",
     "experiment_of",
@@ -110,6 +109,7 @@ __all__ = [
     "question_in",
     "renumbered",
     "spelt",
+    "tails_holding",
     "trial_of",
     "unit_to_offer",
     "uploaded",

@@ -45,6 +45,8 @@ def test_choices_outlast_other_sources_tabs_and_a_removed_file(visitor, url):
     assert shown_in(page, "Values that count") == ["1"]
     assert shown_in(page, "Predictors") == ["age", "sex", "bmi", "glucose"]
     assert "400 of 400 rows" in text_of(page)
+    unfold(page, "Change how the file is read")
+    assert page.get_by_label("Merge labels that differ").first.is_checked()
 
 
 def test_an_outcomes_value_moves_between_the_lists_and_back_with_undo(visitor, url):

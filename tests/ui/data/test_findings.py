@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from logitlab.core.table import as_numbers
 from tests.app import PEOPLE, click, go, project_of, run, study_of, text_of, workspace_of
 from tests.oracles import people_matrix, statsmodels_fit
 from tests.ui.data.driving import buttons_of, opened, put
@@ -44,7 +45,9 @@ def test_stray_texts_and_odd_values_in_several_columns_take_a_click_each():
     clean = PEOPLE.drop(range(1, 7))
     expected = statsmodels_fit(people_matrix(clean), clean["diabetes"].to_numpy()).params
     assert study_of(app).model.coefficients()["estimate"] == pytest.approx(expected)
-    assert "654" not in project_of(app).to_json() + study_of(app).model.to_json().split('"missing"')[1][:80]
+    assert not any(digits in project_of(app).to_json() for digits in ("9876543", "7654321"))
+    later = clean[:1].assign(bmi=clean["bmi"].max() + 30)
+    assert not np.isnan(as_numbers(later["bmi"], project_of(app).recipe.missing["bmi"])[0]).any()
 
 
 def test_rows_keep_their_numbers_in_the_file_once_repeats_are_gone():
@@ -160,3 +163,16 @@ def test_with_no_complete_row_imputing_is_the_way_out():
     workspace_of(app).describe(predictors=["age", "sex", "bmi"])
     assert "No row has a value in every column" in text_of(run(app))
     assert study_of(click(app, "Impute the missing values")).model.rows_used == 400
+
+
+@pytest.mark.parametrize("answers", [[0, 1], ["Never", "Current"]])
+def test_a_code_among_answers_is_a_check(answers):
+    app = opened(with_cells("smoker", dict.fromkeys(range(12), 999), PEOPLE.assign(smoker=np.resize(answers, 400))))
+    assert study_of(click(app, "Treat “999” as missing")).model.rows_used == 388
+
+
+def test_heavy_loss_gives_the_rate_in_the_rows_kept_and_lost():
+    is_lost = (PEOPLE["age"] < 50) & (ROW % 4 > 0)
+    kept, lost = PEOPLE["diabetes"].groupby(is_lost).mean()
+    app = opened(PEOPLE.assign(bmi=PEOPLE["bmi"].mask(is_lost)))
+    assert f"{kept:.1%} in the rows kept and {lost:.1%} in those lost" in text_of(app)

@@ -147,3 +147,19 @@ def test_a_bad_file_leaves_the_data_and_model_in_place(content):
     give_file(app, "first", content, "bad.csv")
     assert "bad.csv could not be read" in text_of(go(app, "data"))
     assert study_of(go(app, "train")) is before
+
+
+def test_a_filter_keeps_the_one_genotype_chosen():
+    app = opened(PEOPLE.assign(gene=np.resize(["A/A", "A/a", "A/a", "a/a"], 400)), "filters", predictors=["age"])
+    put(put(app.multiselect, "Filter by", ["gene"]).multiselect, "Keep gene", ["a/a"])
+    assert study_of(app).model.rows_used == 100
+
+
+def test_a_question_of_the_readers_is_answered_and_the_answer_taken_back():
+    with pd.ExcelWriter(file := io.BytesIO(), engine="openpyxl") as book:
+        PEOPLE.to_excel(book, sheet_name="people", index=False)
+        book.sheets["people"].row_dimensions[5].hidden = True
+    app = click(opened(file.getvalue()), "Leave out hidden rows")
+    assert study_of(app).model.rows_used == 399
+    assert study_of(put(app.selectbox, "Hidden rows", "Keep")).model.rows_used == 400
+    assert study_of(click(app, "Undo")).model.rows_used == 399
