@@ -14,7 +14,7 @@ def draw() -> None:
     shell.heading("Train")
     is_simulated = project().source in PRESETS
     visit.dataset()  # with no file there is nothing to control, and the shell asks for one
-    with st.container(key="ll_lesson" if is_simulated else "ll_findings"):
+    with st.container(key="ll_sliders" if is_simulated else "ll_findings"):
         controls, results = st.columns([1, 3], gap="large")
     with controls:
         if is_simulated:
