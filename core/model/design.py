@@ -32,12 +32,13 @@ class Design:
     ) -> "Design":
         predictors = tuple(predictors)
         main = {each.name: _main_term(each, each.name in logs, (knots or {}).get(each.name, ())) for each in predictors}
-        design = cls(
-            predictors, (*main.values(), *(Product(main[first], main[second]) for first, second in interactions))
-        )
-        if (size := len(design.names) - 1) > MOST_TERMS:
+        products = [Product(main[first], main[second]) for first, second in interactions]
+        # Products are counted without naming them: a short link can describe millions.
+        sizes = {name: len(term.names()) for name, term in main.items()}
+        size = sum(sizes.values()) + sum(sizes[each.first.label] * sizes[each.second.label] for each in products)
+        if size > MOST_TERMS:
             raise InputError(f"These predictors make {size:,} terms, and a model may have {MOST_TERMS}. Choose fewer.")
-        return design
+        return cls(predictors, (*main.values(), *products))
 
     @cached_property
     def names(self) -> list[str]:

@@ -2,9 +2,11 @@
 
 import base64
 import json
+import tracemalloc
 import zlib
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -248,3 +250,18 @@ def test_no_bundled_curve_runs_against_clinical_sense():
     for model in models.values():
         for measurement in (each for each in model.inputs if not each.is_discrete):
             assert (np.diff(whatif.curve(model, model.typical, measurement).y) >= 0).all()
+
+
+def test_a_short_link_cannot_spell_out_a_vast_design():
+    document, levels = json.loads(FILE), [str(level) for level in range(100)]
+    names = [letter * 300 for letter in "abcdef"]
+    category = {"kind": "category", "label": "", "missing": [], "levels": levels, "typical": "0", "aliases": []}
+    document["predictors"] = [category | {"name": name} for name in names]
+    document["interactions"] = list(combinations(names, 2))
+    code = packed(json.dumps(document))
+    tracemalloc.start()
+    with pytest.raises(InputError, match="147,609 terms"):
+        Model.from_link(code)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5e6
