@@ -247,10 +247,11 @@ def _performance(fields: Fields) -> Performance:
 
 def _message(fields: Fields) -> Message:
     finding = Message(fields.text("code"), fields.part("arguments").document, fields.text("severity"))
+    require(finding.is_as_declared, "“notes” is not valid")
     try:
-        # Wording it is the test of its code and arguments.
+        # Wording it is the test of its values.
         text = Fields({"notes": finding.text}).text("notes")
-    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
+    except (LookupError, TypeError, ValueError, ArithmeticError):
         text = ""
     require(0 < len(text) <= LONGEST_TEXT and finding.severity in (NOTE, WARNING), "“notes” is not valid")
     return finding

@@ -265,3 +265,17 @@ def test_a_short_link_cannot_spell_out_a_vast_design():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5e6
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments"),
+    [
+        ("no-column", {"column": "age", "title": "Age", "is_filter": 20}),  # a billion would repeat a clause as often
+        ("one-level", {"column": ["age"]}),
+        ("rare-levels", {"column": "sex", "values": "abc"}),
+    ],
+)
+def test_a_note_in_a_link_has_arguments_of_the_declared_types(code, arguments):
+    notes = [{"code": code, "arguments": arguments, "severity": "warning"}]
+    with pytest.raises(InputError, match="“notes” is not valid"):
+        Model.from_link(packed(json.dumps(json.loads(FILE) | {"version": 2, "notes": notes})))
