@@ -109,6 +109,7 @@ def _check(model: Contents, fields: Fields) -> None:
 
 def _outcome(fields: Fields) -> Outcome:
     require(fields.texts("event"), "its outcome has no event")
+    require(fields.texts("other"), "its outcome has no other value")
     return Outcome(
         fields.text("name"),
         fields.texts("event"),
@@ -234,6 +235,7 @@ def _tuning(fields: Fields) -> Tuning:
 def _performance(fields: Fields) -> Performance:
     require(fields.text("kind") in VALIDATIONS, "a validation is of no known kind")
     lower, upper = fields.array("auc_ci", 2).tolist() if fields.has("auc_ci") else (None, None)
+    require(0 <= fields.number("auc") <= 1 and 0 <= (lower or 0) <= (upper or 0) <= 1, "an AUC is not a share")
     return Performance(
         fields.text("kind"),
         fields.count("rows"),

@@ -279,3 +279,16 @@ def test_a_note_in_a_link_has_arguments_of_the_declared_types(code, arguments):
     notes = [{"code": code, "arguments": arguments, "severity": "warning"}]
     with pytest.raises(InputError, match="“notes” is not valid"):
         Model.from_link(packed(json.dumps(json.loads(FILE) | {"version": 2, "notes": notes})))
+
+
+def test_a_link_cannot_claim_an_impossible_auc():
+    performance = [{"kind": "external", "rows": 100, "events": 10, "auc": 7}]
+    with pytest.raises(InputError, match="AUC is not a share"):
+        Model.from_link(packed(json.dumps(json.loads(FILE) | {"performance": performance})))
+
+
+def test_a_link_needs_both_values_of_its_outcome():
+    document = json.loads(FILE)
+    document["outcome"]["other"] = []
+    with pytest.raises(InputError, match="no other value"):
+        Model.from_link(packed(json.dumps(document)))
