@@ -147,7 +147,8 @@ def compared(
     for name in later:
         differences[name] = Difference(evaluations[first], evaluations[name])
         ours, theirs = contenders[first].development, contenders[name].development
-        if ours and theirs and not isinstance(models[name][0], Learner) and is_nested(ours.procedure, theirs.procedure):
+        are_regressions = not (contenders[first].learner or contenders[name].learner)
+        if ours and theirs and are_regressions and is_nested(ours, theirs):
             test = nested_test(ours.procedure, theirs.procedure, models[first][1])
             differences[name] = replace(differences[name], is_nested=True, nested=test and test.test)
     refitted = tuple(name for name, each in contenders.items() if each.is_fitted_here)

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from logitlab.core.distributions import ChiSquare
-from logitlab.core.model import Development, Procedure
+from logitlab.core.errors import InputError
+from logitlab.core.model import Development, Model, Procedure
 from logitlab.core.regression import Likelihood, Settings, regress
-from logitlab.core.table import Table, select, take_rows
+from logitlab.core.table import Table, needed_formulas, select, take_rows
 
 
 class NestedTest(NamedTuple):
@@ -14,42 +15,54 @@ class NestedTest(NamedTuple):
     test: ChiSquare
 
 
-def is_nested(first: Procedure, second: Procedure) -> bool:
-    """Whether either can be had from the other by leaving terms out."""
+def is_nested(first: Development | Model, second: Development | Model) -> bool:
+    """Whether one is a special case of the other."""
     return _holds(first, second) != _holds(second, first)
 
 
 def nested_test(first: Procedure, second: Procedure, table: Table) -> NestedTest | None:
     """Both refitted on their common complete rows. None unless they are nested and have plain likelihoods."""
-    if not is_nested(first, second) or any(
-        each.penalty or each.settings.l2 or each.cluster for each in (first, second)
-    ):
+    if any(each.penalty or each.settings.l2 or each.cluster for each in (first, second)):
         return None
-    larger, smaller = (first, second) if _holds(first, second) else (second, first)
-    common = take_rows(table, select(table, larger).rows.used & select(table, smaller).rows.used)
-    wide, narrow = (Development.of(common, replace(each, imputations=0)) for each in (larger, smaller))
-    fit = regress(X := wide.X(wide.design), wide.y, Settings(firth=larger.settings.firth), covariance=False)
-    if fit.is_firth:
-        added = [
-            column
-            for column, name in enumerate(wide.design.names)
-            if name not in narrow.design.names and column not in fit.dropped
-        ]
-        chi2, df = Likelihood(X, wide.y, fit.weights, fit.dropped, firth=True).chi2(added), len(added)
-    else:
+    try:
+        common = take_rows(table, select(table, first).rows.used & select(table, second).rows.used)
+        wide, narrow = (Development.of(common, replace(each, imputations=0)) for each in (first, second))
+    except InputError:  # too few rows are complete in both
+        return None
+    if not is_nested(wide, narrow):
+        return None
+    if _holds(narrow, wide):
+        wide, narrow = narrow, wide
+    X, names = wide.X(wide.design), wide.design.names
+    fit = regress(X, wide.y, Settings(firth=wide.procedure.settings.firth), covariance=False)
+    if not fit.is_firth:
         within = regress(narrow.X(narrow.design), narrow.y, covariance=False)
         chi2 = 2 * (fit.log_likelihood - within.log_likelihood)
         df = len(fit.weights) - len(fit.dropped) - len(within.weights) + len(within.dropped)
+    elif {*narrow.design.names} <= {*names}:
+        added = [column for column, name in enumerate(names) if name not in narrow.design.names]
+        added = [column for column in added if column not in fit.dropped]
+        chi2, df = Likelihood(X, wide.y, fit.weights, fit.dropped, firth=True).chi2(added), len(added)
+    else:
+        return None  # the penalised test holds terms at zero, which here would not give the smaller model
     return NestedTest(len(wide.y), ChiSquare.test(chi2, df))
 
 
-def _holds(larger: Procedure, smaller: Procedure) -> bool:
-    def meaning(procedure: Procedure, name: str) -> tuple[object, ...]:
-        return name in procedure.logs, procedure.rename.get(name), procedure.derive.get(name)
+def _holds(larger: Development | Model, smaller: Development | Model) -> bool:
+    wide, narrow = larger.design, smaller.design
+
+    def meaning(procedure: Procedure | None, name: str) -> tuple[object, ...]:
+        procedure = procedure or Procedure()
+        formulas = needed_formulas([name], procedure.derive)
+        return procedure.rename.get(name), {column: formula.tree for column, formula in formulas.items()}
 
     def is_held(name: str) -> bool:
-        is_as_curved = smaller.splines.get(name) in (None, larger.splines.get(name))
-        return name in larger.predictors and meaning(larger, name) == meaning(smaller, name) and is_as_curved
+        if name not in wide.typical or meaning(larger.procedure, name) != meaning(smaller.procedure, name):
+            return False
+        if wide.predictor(name).is_discrete:
+            return True  # a coefficient for each value can follow any line or curve
+        is_as_curved = len(narrow.knots.get(name, ())) in (0, len(wide.knots.get(name, ())))
+        return not narrow.predictor(name).is_discrete and is_as_curved and (name in wide.logs) == (name in narrow.logs)
 
-    pairs = set(map(frozenset, larger.interactions))
-    return all(map(is_held, smaller.predictors)) and all(frozenset(pair) in pairs for pair in smaller.interactions)
+    pairs = set(map(frozenset, wide.interactions))
+    return all(map(is_held, narrow.typical)) and all(frozenset(pair) in pairs for pair in narrow.interactions)

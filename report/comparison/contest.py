@@ -83,8 +83,7 @@ class Contest:
         first, second = (self.entries.get(each) for each in (name, other))
         if not (first and second and first.is_own and second.is_own):
             return False
-        ours, theirs = first.model.procedure, second.model.procedure
-        return bool(ours and theirs and is_nested(ours, theirs))
+        return bool(first.model.procedure and second.model.procedure and is_nested(first.model, second.model))
 
     def nested_test(self, name: str, other: str) -> NestedTest | None:
         """On the study's table, whichever file the models are judged on."""

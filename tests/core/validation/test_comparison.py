@@ -160,3 +160,15 @@ def test_f_alone_is_not_false(people):
     model = fit(people | {"female": (people["sex"] == "Female") * 1}, "diabetes", ["female"])
     assert "not a number" in model.predict({"female": "F"}).problem[0]
     assert model.predict({"female": ["T", "F"]}).risk == pytest.approx(model.predict({"female": [1, 0]}).risk)
+
+
+def test_a_category_holds_its_line_and_a_line_does_not_hold_its_category(people):
+    table = people | {"stage": np.digitize(people["bmi"], [25, 30, 35])}
+    line, with_age = fit(table, "diabetes", ["stage"]), fit(table, "diabetes", ["stage", "age"])
+    levels = fit(table, "diabetes", ["stage"], categories=["stage"])
+    assert not compare({"levels": levels, "other": with_age}, table).differences["other"].is_nested
+    stage, y = table["stage"][:, None], table["diabetes"]
+    gain = statsmodels_fit((stage == [1, 2, 3]) * 1.0, y).llf - statsmodels_fit(stage * 1.0, y).llf
+    assert compare({"line": line, "levels": levels}, table).differences["levels"].nested[:2] == pytest.approx(
+        (2 * gain, 2)
+    )
