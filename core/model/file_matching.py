@@ -88,14 +88,19 @@ class Matching:
         bare = [without_unit(header)[0] for header in headers]
         by_bare_name = {name: header for name, header in zip(bare, headers, strict=True) if bare.count(name) == 1}
         columns = {name: column for name, column in self.columns.items() if column in (*headers, NO_COLUMN)}
+        numbers = {each.name for each in (*model.sources, *model.predictors) if isinstance(each, Numeric) and each.unit}
         for name, title in _titles(model).items():
             found = match(name, headers) or match(title, headers)
-            for each in (name, title, without_unit(name)[0]):
+            for each in (name, title):
                 found = found or by_bare_name.get(match(each, by_bare_name))
+            # "Weight (kg)" is not "Weight (lb)" unless the model has a unit to convert to or to ask about.
+            bare_name = without_unit(name)[0]
+            found = found or (
+                by_bare_name.get(match(bare_name, by_bare_name)) if name in numbers else match(bare_name, headers)
+            )
             if found and name not in columns and found not in columns.values():
                 columns[name] = found
         stated = {name: (units or {}).get(column) or without_unit(column)[1] for name, column in columns.items()}
-        numbers = {each.name for each in (*model.sources, *model.predictors) if isinstance(each, Numeric) and each.unit}
         return replace(
             self,
             columns=columns,

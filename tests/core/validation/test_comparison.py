@@ -172,3 +172,10 @@ def test_a_category_holds_its_line_and_a_line_does_not_hold_its_category(people)
     assert compare({"line": line, "levels": levels}, table).differences["levels"].nested[:2] == pytest.approx(
         (2 * gain, 2)
     )
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("Mass (kg)", "Mass (lb)"), ("BMI (baseline)", "BMI (follow-up)")])
+def test_columns_that_differ_in_their_brackets_are_not_matched_unasked(people, ours, theirs):
+    model = fit(people | {ours: people["bmi"]}, "diabetes", [ours])
+    table = {theirs: people["bmi"], "diabetes": people["diabetes"]}
+    assert [each.code for each in Matching().completed(model, table).questions(model, table)] == ["no-column"]
