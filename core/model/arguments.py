@@ -12,10 +12,10 @@ from logitlab.core.table import Filter, as_list, text_of
 USUAL_KNOTS = 4
 
 
-def tidy(argument: str, value: Any) -> Any:
+def tidy(argument: str, value: Any, readers: Mapping[str, Callable[[Any], Any]] | None = None) -> Any:
     """Columns become names and their values become text, so that equal recipes compare equal."""
     try:
-        return READERS[argument](value)
+        return (readers or READERS)[argument](value)
     except InputError:
         raise
     except (TypeError, ValueError, AttributeError, OverflowError):
@@ -96,4 +96,10 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "strength": lambda value: float(value) if isinstance(value, Real) else str(value),
     "folds": lambda value: int(value) if isinstance(value, Integral) else _texts(value),
     "refit": bool,
+}
+# Those of a `Matching`. A value that is given no level is missing.
+ANSWERS = {name: READERS[name] for name in ("units", "missing", "dates", "event", "non_event")} | {
+    "columns": _by_column(str),
+    "levels": _by_column(lambda levels: {text_of(value): text_of(level) for value, level in levels.items()}),
+    "factors": _by_column(float),
 }

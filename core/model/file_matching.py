@@ -9,7 +9,7 @@ import numpy as np
 
 from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, Message, message
-from logitlab.core.model.arguments import as_json, tidy
+from logitlab.core.model.arguments import ANSWERS, as_json, tidy
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.predictors import Category, Date, Numeric
 from logitlab.core.model.reading import inputs_in, read_table
@@ -25,7 +25,6 @@ from logitlab.core.table import (
     match,
     pick_columns,
     row_count,
-    text_of,
     unit_key,
     without_unit,
 )
@@ -64,23 +63,20 @@ class Matching:
     event: tuple[str, ...] | None = None
     non_event: tuple[str, ...] | None = None
 
+    def __post_init__(self) -> None:
+        """Values may be written as `fit` takes them: 1 for "1", and one value for a list of one."""
+        for name in ANSWERS:
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, tidy(name, value, ANSWERS))
+
     def to_dict(self) -> dict[str, Any]:
         return {name: as_json(value) for name, value in asdict(self).items() if value or value == ()}
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> "Matching":
-        read_as = {"columns": "derive", "levels": "rename", "factors": "units"}
-        if not isinstance(document, Mapping) or document.keys() - cls.__dataclass_fields__.keys():
+        if not isinstance(document, Mapping) or document.keys() - ANSWERS.keys():
             raise InputError("That is not a matching of columns.")
-        answers: dict[str, Any] = {
-            name: tidy(read_as.get(name, name), value) for name, value in document.items() if value is not None
-        }
-        try:
-            factors = {name: float(text) for name, text in answers.get("factors", {}).items()}
-        except ValueError:
-            raise InputError("A unit's factor must be a number.") from None
-        answers["factors"] = factors
-        return cls(**answers)
+        return cls(**{name: value for name, value in document.items() if value is not None})
 
     def completed(self, model: Contents, table: Table, units: Mapping[str, str] | None = None) -> "Matching":
         """With the columns found by name or label, and the units that the file states, where the user has not said."""
@@ -221,7 +217,7 @@ def _titles(model: Contents) -> dict[str, str]:
 def _relabelled(labels: Labels, chosen: Mapping[str, str], predictor: Any) -> Labels:
     """The values that the user left alone are read as the model would read them."""
     if not isinstance(predictor, Category):
-        return labels.relabelled({value: text_of(level) for value, level in chosen.items()})
+        return labels.relabelled(chosen)
     indices = predictor.indices(Labels(np.arange(len(labels.levels)), labels.levels)).tolist()
     usual = {value: predictor.levels[index] for value, index in zip(labels.levels, indices, strict=True) if index >= 0}
     return replace(labels.relabelled(usual | dict(chosen)), is_renamed=True)

@@ -179,3 +179,10 @@ def test_columns_that_differ_in_their_brackets_are_not_matched_unasked(people, o
     model = fit(people | {ours: people["bmi"]}, "diabetes", [ours])
     table = {theirs: people["bmi"], "diabetes": people["diabetes"]}
     assert [each.code for each in Matching().completed(model, table).questions(model, table)] == ["no-column"]
+
+
+def test_a_matching_takes_values_as_fit_does(model):
+    table = LATER.assign(sex=1 + (LATER["sex"] == "Male"), diabetes=LATER["diabetes"] + 1)
+    matching = Matching(levels={"sex": {1: "Female", 2: "Male"}}, event=2, missing={"age": [999]})
+    matched = matching.completed(model, table).apply(model, table)
+    assert evaluate(model, matched).auc == evaluate(model, LATER).auc
