@@ -1,13 +1,14 @@
 """Values that stand apart from the rest of their column: codes for missing, and slips of the keyboard."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.message import Message, message
 from logitlab.core.table.answers import is_code, unknowns
-from logitlab.core.table.columns import Column, Labels
+from logitlab.core.table.columns import SMALLEST_GROUP, Column, Labels
 from logitlab.core.table.spread import Spread
 from logitlab.core.table.texts import text_of
 from logitlab.core.wording import listed, named_row, plural
@@ -38,9 +39,12 @@ def extreme_value(*, column: str, values: list[str], rows: int, first_row: int |
 
 
 def anonymous(finding: Message) -> Message:
-    if finding.code != "extreme-value":
-        return finding
-    return extreme_value(column=finding.arguments["column"], values=[], rows=finding.arguments["rows"], first_row=None)
+    """Without the cells that it quotes, where they may be one person's value or a note that names them."""
+    if finding.code == "extreme-value":
+        return replace(finding, arguments={**finding.arguments, "values": [], "first_row": None})
+    if finding.code in ("unreadable-values", "filter-values") and np.min(finding.arguments["rows"]) < SMALLEST_GROUP:
+        return replace(finding, arguments={**finding.arguments, "values": []})
+    return finding
 
 
 def odd_values(name: str, column: Column, used: Array, spread: Spread | None = None) -> Iterator[Message]:

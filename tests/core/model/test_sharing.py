@@ -292,3 +292,13 @@ def test_a_link_needs_both_values_of_its_outcome():
     document["outcome"]["other"] = []
     with pytest.raises(InputError, match="no other value"):
         Model.from_link(packed(json.dumps(document)))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_recalibrated_model_does_not_quote_one_persons_cell(people):
+    model = fit(people, "diabetes", ["age", "sex"], keep={"site": ["North", "South"]})
+    later = {name: column.astype(object) for name, column in people.items()}
+    later["site"][:3], later["sex"][0], later["age"][1] = ["North", "North", "home of Mr Okafor"], "see Singh", "103?"
+    saved = recalibrate(model, later).to_json()
+    assert "unreadable-values" in saved and "filter-values" in saved
+    assert not any(cell in saved for cell in ("Okafor", "Singh", "103?"))
