@@ -125,7 +125,7 @@ class Matching:
         # A conversion that leaves a column out of range is asked about again: the file may since have been corrected.
         confirmed = {*self.units, *self.factors} - {each.arguments["column"] for each in self.conversions(model)}
         matched.settled = {*confirmed, *(name for name in needed if not self.columns[name])}
-        if with_outcome and self.event is not None:
+        if with_outcome and (self.event, self.non_event) != (None, None):
             outcome = model.outcome
             labels = as_labels(outcome_column(model, matched), outcome.missing)
             coding = outcome.coding_of(labels.counts(), self.event, self.non_event)

@@ -119,9 +119,11 @@ class Outcome:
     ) -> Coding:
         if event is not None:
             return code_outcome(levels, event, non_event)
-        coding = code_outcome(levels, self.event, self.other)
+        coding = code_outcome(levels, self.event, self.other if non_event is None else non_event)
         if coding.left_out and self.is_plain and obvious_event(levels):
             return code_outcome(levels, None, non_event)  # yes in one file is 1 in another
+        if non_event is not None:
+            return coding
         not_known = [*unknowns([*{*levels, *self.event, *self.other}]), *self.left_out]
         if unseen := [level for level in coding.left_out if level not in not_known]:
             raise InputError(unseen_outcome(column=self.name, values=unseen, event=self.statement))

@@ -66,3 +66,11 @@ def test_the_event_is_obvious_in_other_words(people, values):
 def test_a_second_file_with_a_new_value_is_a_question(people):
     with pytest.raises(InputError, match="has not seen: “2”"):
         evaluate(fit(people, "diabetes", ["age"]), people | {"diabetes": np.where(IS_KNOWN, people["diabetes"], 2)})
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_second_files_non_events_can_be_given_without_its_event(people):
+    status = np.where(people["diabetes"], "Dead", "Alive").astype(object)
+    model = fit(people | {"status": status}, "status", ["age"], event="Dead")
+    status[:30] = "Lost"
+    assert evaluate(model, people | {"status": status}, non_event=["Alive", "Lost"]).rows == 1500
