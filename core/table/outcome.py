@@ -10,7 +10,7 @@ from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, Message, message
 from logitlab.core.table.answers import answers, unknowns
 from logitlab.core.table.columns import Labels
-from logitlab.core.table.texts import key_of, number_in
+from logitlab.core.table.texts import key_of, matches, number_in
 from logitlab.core.wording import listed, plural, quoted
 
 
@@ -25,6 +25,14 @@ def unknown_outcome(*, column: str, values: list[str], rows: int) -> str:
 @message("several-non-events")
 def several_non_events(*, column: str, values: list[str]) -> str:
     return f"In “{column}”, {quoted(values)} all count as not the event. If one means “not known”, leave it out."
+
+
+@message("alike-events")
+def alike_events(*, column: str, values: list[str]) -> str:
+    return (
+        f"In “{column}”, {quoted(values)} all count as the event, since they are spelt alike. If they differ, say "
+        "which values are not the event."
+    )
 
 
 @message("outcome-left-out", NOTE)
@@ -105,7 +113,10 @@ class Outcome:
         outcome = replace(
             self, event=(*coding.event, *unreached), other=tuple(coding.non_event), left_out=tuple(coding.left_out)
         )
-        return outcome, self._read(labels, counts, coding, non_event is not None)
+        events = self._read(labels, counts, coding, non_event is not None)
+        if event and len(coding.event) > len(matches(event, counts)) > 0:
+            events.messages.append(alike_events(column=self.name, values=coding.event))
+        return outcome, events
 
     def read(
         self, labels: Labels, event: Collection[str] | None = None, non_event: Collection[str] | None = None
@@ -161,8 +172,13 @@ class Outcome:
 
 def _among(levels: Collection[str], wanted: Collection[str], but: Collection[str] = ()) -> list[str]:
     """By key, since "Relapse" beside "relapse" must not become a non-event. `but` sets a spelling apart."""
-    keys = {key_of(value) for value in wanted}
-    return [level for level in levels if level in wanted or (level not in but and key_of(level) in keys)]
+    keys = {_spelling(value) for value in matches(wanted, levels).values()} | {*map(_spelling, wanted)}
+    return [level for level in levels if level in wanted or (level not in but and _spelling(level) in keys)]
+
+
+def _spelling(level: str) -> str:
+    """Codes such as 250.1 and 250.10 are different diagnoses, so a fraction's digits are kept as written."""
+    return level if number_in(level) % 1 > 0 else key_of(level)
 
 
 def _why_one_class(name: str, counts: dict[str, int], coding: Coding, event: Collection[str] | None) -> str:

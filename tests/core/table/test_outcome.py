@@ -74,3 +74,15 @@ def test_a_second_files_non_events_can_be_given_without_its_event(people):
     model = fit(people | {"status": status}, "status", ["age"], event="Dead")
     status[:30] = "Lost"
     assert evaluate(model, people | {"status": status}, non_event=["Alive", "Lost"]).rows == 1500
+
+
+def test_an_event_code_does_not_take_its_neighbour_with_fewer_digits(people):
+    codes = np.resize(["250.1", "250.10", "401.9"], 1500)
+    assert fit(people | {"icd": codes}, "icd", ["age"], event="250.10").events == 500
+
+
+def test_a_spelling_that_joins_the_event_is_said(people):
+    table = people | {"genotype": np.resize(["aa", "Aa", "bb"], 1500)}
+    with pytest.warns(FitWarning, match="spelt alike"):
+        assert fit(table, "genotype", ["age"], event="aa").events == 1000
+    assert fit(table, "genotype", ["age"], event="aa", non_event=["Aa", "bb"]).events == 500
