@@ -15,6 +15,8 @@ from logitlab.core.table.columns import Labels, as_labels
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 EPOCH = date(1970, 1, 1)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# Most dates fit only one order. If no more than this share do, they may be slips, and settle nothing.
+SLIPS = 0.1
 # Three parts, and perhaps a time of day, which is ignored.
 PARTS = re.compile(r"(\d+|[a-z]+)[-/., 年]*(\d+|[a-z]+)[-/., 月]*(\d+)日?(?:[ t]\d\d?:\d\d.*)?")
 
@@ -22,7 +24,7 @@ PARTS = re.compile(r"(\d+|[a-z]+)[-/., 年]*(\d+|[a-z]+)[-/., 月]*(\d+)日?(?:[
 @message("ambiguous-dates")
 def ambiguous_dates(*, column: str) -> str:
     return (
-        f"Every date in “{column}” could have the day or the month first, as 01/02/2024 could. Say which: "
+        f"The dates in “{column}” could have the day or the month first, as 01/02/2024 could. Say which: "
         f"{DAY_FIRST} or {MONTH_FIRST}."
     )
 
@@ -39,7 +41,7 @@ def as_days(name: str, column: Any, missing: Collection[str] = (), order: str = 
     readings = {each: np.array([day_of(text, each) for text in labels.levels]) for each in (DAY_FIRST, MONTH_FIRST)}
     fits = {each: np.count_nonzero(~np.isnan(days)) for each, days in readings.items()}
     if not np.array_equal(readings[DAY_FIRST], readings[MONTH_FIRST], equal_nan=True):
-        if fits[DAY_FIRST] != fits[MONTH_FIRST]:
+        if abs(fits[DAY_FIRST] - fits[MONTH_FIRST]) > SLIPS * max(fits.values()):
             order = max(fits, key=fits.__getitem__)
         elif not order:
             raise InputError(ambiguous_dates(column=name))

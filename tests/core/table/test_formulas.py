@@ -102,3 +102,12 @@ def test_a_formula_that_fails_in_a_row_is_named_and_the_row_is_not_dropped(peopl
         fit(people, "diabetes", ["ratio"], derive={"ratio": "bmi / (age - 20)"})
     with pytest.raises(InputError, match="depends on “bmi” itself"):
         fit(people, "diabetes", ["bmi"], derive={"bmi": "bmi * 2"})
+
+
+def test_one_slip_does_not_turn_every_date_round():
+    starts = [f"01/{month:02}/{year}" for month in range(1, 13) for year in (2019, 2020)]
+    table = {"start": [*starts, "01/13/2020"], "end": ["2021-01-01"] * 25}
+    with pytest.raises(InputError, match="Say which"):
+        derived(table, "days(start, end)")
+    with pytest.raises(InputError, match="01/13/2020"):
+        derived(table, "days(start, end)", dates={"start": "day-first"})
