@@ -38,6 +38,8 @@ class Design:
         size = sum(sizes.values()) + sum(sizes[each.first.label] * sizes[each.second.label] for each in products)
         if size > MOST_TERMS:
             raise InputError(f"These predictors make {size:,} terms, and a model may have {MOST_TERMS}. Choose fewer.")
+        if taken := [each.label for each in products if each.label in main]:
+            raise InputError(f"“{taken[0]}” names both a predictor and an interaction. Rename that column.")
         return cls(predictors, (*main.values(), *products))
 
     @cached_property

@@ -194,3 +194,13 @@ def test_results_print_short_and_become_data_frames(table):
         each.odds_ratio for each in odds_ratios(model)
     ]
     assert list(pd.DataFrame(model.coefficients())["term"]) == model.terms
+
+
+def test_a_column_cannot_share_its_name_with_an_interaction(people):
+    with pytest.raises(InputError, match="both a predictor and an interaction"):
+        fit(
+            people | {"age:bmi": people["glucose"]},
+            "diabetes",
+            ["age", "bmi", "age:bmi"],
+            interactions=[("age", "bmi")],
+        )
