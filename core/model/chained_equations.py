@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from logitlab.core.arrays import Array
+from logitlab.core.model.donors import draw_coefficients, match, ridge_system
 from logitlab.core.model.imputation_layout import Layout, Variable
-from logitlab.core.model.matching import draw_coefficients, match, ridge_system
 
 # Imputations run side by side, as many as fit in this many cells.
 BATCH_CELLS = 1 << 20
