@@ -21,8 +21,8 @@ from logitlab.core.regression.newton import Newton
 from logitlab.core.regression.objective import Objective, objective_of
 from logitlab.core.regression.offset import intercept_shift
 from logitlab.core.regression.penalties import PenalisedFit, Tuning, penalised_fit
-from logitlab.core.regression.scaling import Scaling
 from logitlab.core.regression.redundancy import is_full_rank
+from logitlab.core.regression.scaling import Scaling
 from logitlab.core.regression.settings import SOLVER_DEFAULTS, Settings, require_number
 
 __all__ = [
