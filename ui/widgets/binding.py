@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from logitlab.core import InputError
 from logitlab.report.escape import for_markdown
 from logitlab.ui import visit, workarounds
 from logitlab.ui.state import Path, value_at
@@ -17,7 +18,7 @@ Widget = Callable[..., Any]
 def mirror(widget: Widget, label: str, key: str, current: Any, store: Callable[[Any], object], **options: Any) -> None:
     """Draws a widget that shows `current`, and hands each change to `store` before the page runs again."""
     workarounds.set_widget(key, current)
-    widget(for_markdown(label), key=key, on_change=lambda: store(workarounds.changed_widget(key)), **options)
+    widget(for_markdown(label), key=key, on_change=partial(_hand_over, key, store), **options)
 
 
 def bind(widget: Widget, label: str, path: Path, fallback: Any = None, **options: Any) -> Any:
@@ -67,6 +68,14 @@ def folded(title: str, name: str, is_open: bool = False) -> Iterator[bool]:
         title, key=name, on_change=lambda: visit.choose(("views", name), workarounds.changed_widget(name))
     ):
         yield is_open
+
+
+def _hand_over(key: str, store: Callable[[Any], object]) -> None:
+    """A value that is refused changes nothing, and the page says why."""
+    try:
+        store(workarounds.changed_widget(key))
+    except InputError as refusal:
+        visit.workspace().notices = [str(refusal)]
 
 
 def _on_offer(value: Any, fallback: Any, options: Mapping[str, Any]) -> Any:
