@@ -30,17 +30,15 @@ def route() -> None:
     st.set_page_config(page_title="Logit Lab", page_icon=LOGO, layout="wide")
     st.logo(LOGO)
     housekeeping.start()
+    tab.take_up()
+    is_standalone, visited = visit.project().score.is_standalone, visit.project().visited
+    name, page = navigation.current_page(is_hidden=is_standalone)
+    if name not in visited:
+        visit.choose("visited", (*visited, name))
+    saved = visit.project()
     with st.container(key="ll_unseen"):
         st.html(f"<style>{STYLE}</style>")
         tab.greet()
-    saved = visit.project()
-    is_standalone = saved.score.is_standalone
-    name, page = navigation.current_page(is_hidden=is_standalone)
-    if is_standalone and name != "score":  # as after Back from a calculator
-        visit.choose("score.is_standalone", False)
-        st.rerun()
-    if name not in saved.visited:
-        visit.choose("visited", (*saved.visited, name))
     with st.container(), problems_in_words(name):
         workarounds.run_routed(page)
         if not is_standalone:
@@ -80,6 +78,9 @@ def problems_in_words(page: str | None) -> Iterator[None]:
     except FileNeeded:
         upload_slot(FIRST, "A spreadsheet with one row for each patient")
         navigation.link("data", "Or choose other data on the Data page")
+    except MemoryError:
+        visit.workspace().drop_results()
+        error("The server has too little memory for this. Use fewer rows or predictors, or run the app yourself.")
     except (InputError, FileError) as problem:
         error(problem)
         if page not in ("data", None):

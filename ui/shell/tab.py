@@ -21,14 +21,19 @@ SCRIPT = (
 VEIL = Path(__file__).with_name("veil.js").read_text()
 
 
-def greet() -> None:
-    """Asks the tab what it has saved, and takes that up once it arrives."""
+def take_up() -> None:
+    """Goes on with the tab's own workspace: the one that it has saved, as soon as it offers that."""
     current = visit.current()
-    st.html(f'<script>{VEIL} veil("{current.name}");</script>', unsafe_allow_javascript=True)
     if saved := _offered(current):
         _resume(current, saved)
     elif secret := STORE.claim(current.secret, workarounds.session_id()):
         current.secret = secret
+
+
+def greet() -> None:
+    """Asks the tab what it has saved."""
+    current = visit.current()
+    st.html(f'<script>{VEIL} veil("{current.name}");</script>', unsafe_allow_javascript=True)
     save("resumed" if current.is_resumed else current.name, greets=True)
 
 
