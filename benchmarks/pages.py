@@ -1,16 +1,21 @@
 """The pages in Chromium, against an empty Streamlit page in the same run. Run: python -m benchmarks.pages"""
 
+import json
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 from benchmarks.timing import duration, header, row
 from tests.browser import LAUNCHER, chromium, go_to, open_step, press, serving, settle, visit
 
-REPEATS = 11
-PAGES = ["Data", "Train", "Evaluate", "Compare", "Score", "Learn"]
+REPEATS = 5
+OPENINGS = 3
+COLD_STARTS = 3
+PAGES = ["Data", "Train", "Compare", "Evaluate", "Score", "Report", "Learn"]
+FEATURES = {"": {}, ", lasso": {"penalty": "lasso"}, ", 20 imputations": {"imputations": 20}}
 # Times run from the release of the mouse button to the frame after a change: the first one to the text that
 # `selector` matches, and the last one anywhere on the page.
 STOPWATCH = """selector => {
@@ -46,10 +51,10 @@ def baseline(name):
     )
 
 
-def timed(page, act, selector="h1"):
+def timed(page, act, selector="h1", repeats=REPEATS):
     """Median seconds to the first change in the selector's text, and to the last change of any kind."""
     laps = []
-    for repeat in range(REPEATS + 1):
+    for repeat in range(repeats + 1):
         act(repeat, lambda: page.evaluate(STOPWATCH, selector))
         page.wait_for_function("window.watch.last > window.watch.start")
         settle(page)
@@ -81,10 +86,17 @@ def toggling(page, names):
 def opening(page, title):
     def act(_, start_watch):
         go_to(page, "Home")
+        page.get_by_role("slider", name="Step").press("End")  # or its picture would still be moving
         start_watch()
         page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
 
     return act
+
+
+def lesson(page, step):
+    page.get_by_role("combobox", name="Step").click()
+    page.get_by_role("option", name=step).click()
+    settle(page)
 
 
 def changes(page, url, empty):
@@ -105,17 +117,25 @@ def changes(page, url, empty):
     report("Evaluate: which rows", "charts redrawn", timed(page, toggling(page, ["Training rows", "Test rows"]))[1])
     press(page, "tab", "Decisions")
     report("Evaluate: threshold", "charts redrawn", timed(page, sliding(page, "Risk threshold"))[1])
-    open_step(visit(page, f"{url}/learn"), "Descend")
+    press(page, "tab", "Discrimination")
+    lesson(visit(page, f"{url}/learn"), "Descend")
     report("Learn: a weight", "charts redrawn", timed(page, sliding(page, "Bias"))[1])
-    open_step(page, "Race")
+    lesson(page, "Race")
     report("Learn: the race's rate", "charts redrawn", timed(page, sliding(page, "Learning rate", (0.2, 0.6)))[1])
+    for feature, recipe in FEATURES.items():
+        visit(page, f"{url}/train?{urlencode({'data': 'NHANES', 'recipe': json.dumps(recipe)})}")
+        report(
+            f"Train on NHANES{feature}: test share",
+            "charts redrawn",
+            timed(page, sliding(page, "Test share"), repeats=3)[1],
+        )
 
 
 def openings(page, url, empty):
     times = []
     for query in ("", "?rows=1,000,000"):
         visit(page, f"{url}/train{query}")
-        times.append([timed(page, opening(page, title))[1] for title in PAGES])
+        times.append([timed(page, opening(page, title), repeats=OPENINGS)[1] for title in PAGES])
     header(
         "Opening a page, once fitted",
         "Default data",
@@ -148,11 +168,13 @@ if __name__ == "__main__":
             empty = timed(visit(page, url), sliding(page, "Value"))[0]
         with app() as (url, _):
             changes(page, url, empty)
+            page.close()
+            page = browser.new_page(viewport={"width": 1440, "height": 1000})  # a tab keeps its choices
             openings(page, url, empty)
         page.close()
         pairs = [
             (cold_start(browser, app, "/train"), cold_start(browser, lambda: baseline("one_chart"), ""))
-            for _ in range(5)
+            for _ in range(COLD_STARTS)
         ]
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     print(
