@@ -93,12 +93,6 @@ def opening(page, title):
     return act
 
 
-def lesson(page, step):
-    page.get_by_role("combobox", name="Step").click()
-    page.get_by_role("option", name=step).click()
-    settle(page)
-
-
 def changes(page, url, empty):
     header("Change", "Until", "Time", "Against the empty page")
 
@@ -118,9 +112,9 @@ def changes(page, url, empty):
     press(page, "tab", "Decisions")
     report("Evaluate: threshold", "charts redrawn", timed(page, sliding(page, "Risk threshold"))[1])
     press(page, "tab", "Discrimination")
-    lesson(visit(page, f"{url}/learn"), "Descend")
+    open_step(visit(page, f"{url}/learn"), "Descend")
     report("Learn: a weight", "charts redrawn", timed(page, sliding(page, "Bias"))[1])
-    lesson(page, "Race")
+    open_step(page, "Race")
     report("Learn: the race's rate", "charts redrawn", timed(page, sliding(page, "Learning rate", (0.2, 0.6)))[1])
     for feature, recipe in FEATURES.items():
         visit(page, f"{url}/train?{urlencode({'data': 'NHANES', 'recipe': json.dumps(recipe)})}")

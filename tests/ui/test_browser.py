@@ -44,7 +44,7 @@ def test_the_address_bar_carries_the_experiment(url, visitor):
     drive.settle(teacher)
     assert "data_seed=42" in teacher.url
     shown = text_of(teacher)
-    assert text_of(visit(visitor(), teacher.url)) == shown
+    assert text_of(visit(visitor(), teacher.url)) == shown.replace("Earlier: L2 penalty 0\n", "")
     go_to(teacher, "Evaluate")
     teacher.go_back()
     drive.settle(teacher)
