@@ -16,7 +16,8 @@ RECIPE = {
 STORY = [
     "This is a worked study of simulated patients, from an untidy workbook with titles, a row of units and totals.",
     "On Data: 999 and “Unknown” were marked as missing, BMI was worked out from height and weight, age was given a "
-    "spline, and missing values were imputed. On Evaluate: the 2024 sheet is the external validation.",
+    "spline, and missing values were imputed.",
+    "On Evaluate: the 2024 sheet is the external validation.",
 ]
 
 

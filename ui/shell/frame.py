@@ -28,12 +28,10 @@ def heading(title: str, with_status: bool = True) -> None:
 
 def notices() -> None:
     """What became of the last file, project or link. Always one element, so that what follows keeps its place."""
-    with st.container(key="ll_notices"):
+    with st.container(key="ll_notices", horizontal=True, vertical_alignment="center"):
         if sentences := visit.workspace().notices:
             st.info("  \n".join(map(for_markdown, sentences)), icon=":material/info:")
-            st.button(
-                "Dismiss", key="dismiss_notices", type="tertiary", on_click=lambda: visit.workspace().notices.clear()
-            )
+            st.button("Dismiss", key="dismiss_notices", on_click=lambda: visit.workspace().notices.clear())
 
 
 def status() -> None:
