@@ -59,10 +59,12 @@ def draw_step() -> None:
         stage = Stage(st.container(), st.container(), st.container())
     with stage.answer:
         _navigation(index)
+        if subject:
+            subject.explain_stand_ins()
     with stage.detail:
         if subject and step.with_lesson:
             step.with_lesson(stage, subject.lesson)
-            subject.credit()
+            subject.offer_predictors()
         elif step.alone:
             step.alone(stage)
         for following in NAMES[index + 1 : index + 2]:

@@ -53,15 +53,15 @@ class Subject:
         names = tuple(chosen or material.columns)[:2]
         return cls(cached(_fitted_lesson, material, names), material, names, obstacle)
 
-    def credit(self) -> None:
-        """Says whose rows these are, and offers their other columns."""
-        people = len(self.lesson.y)
+    def explain_stand_ins(self) -> None:
         if self.obstacle:
-            show(Text(f"Using {people} simulated people, since your model cannot be used. {self.obstacle}", "note"))
+            show(Text(f"These are simulated people, since your model cannot be used. {self.obstacle}", "note"))
+
+    def offer_predictors(self) -> None:
+        title = f"Using {len(self.lesson.y)} {'simulated people' if self.obstacle else 'of the training rows'}"
         if len(self.material.columns) < 2:
-            show(Text(f"Using {people} of the training rows.", "note"))
+            st.caption(f"{title}.")
             return
-        title = "Choose their predictors" if self.obstacle else f"Using {people} of the training rows"
         with folded(title, "learn_terms") as is_open:
             if is_open:
                 menu = titled("terms", self.material.titles)
