@@ -48,14 +48,13 @@ def _too_high(lesson: Lesson) -> Finding:
     path = lesson.descent(rate, STEPS)
     if path.zigzags:
         reason = "Each step leaps over the valley and lands on the far side, so the loss does not settle."
-    elif lesson.is_separated:
-        reason = (
-            "These rows are separated, so there is no valley to leap over: along the right direction the loss only "
-            "falls. Give the classes some overlap on the Data page to see this rate fail."
-        )
+    elif path.rises():
+        reason = "A step this long can land far up the other side of the valley."
     else:
-        reason = "Each step is so long that it lands far up the other side of the valley."
-    if not lesson.is_separated:
+        reason = "No step of this run climbs the other side of a valley."
+    if lesson.is_separated:
+        reason += " These rows are separated, so in the right direction the loss falls for ever, however long the step."
+    else:
         reason += (
             f" Descent can settle only at a rate under 2 / curvature, which here is {words.significant(limit, 2)}."
         )
@@ -75,7 +74,7 @@ def _unstandardised(lesson: Lesson) -> Finding:
         f"In their own units the values reach {words.significant(np.abs(lesson.X).max(), 3)}, while the bias always "
         "multiplies 1. The further apart those are, the less one rate can suit both. "
     )
-    reason += "Here it is too high for a weight." if path.rises() else "Here it is low enough to be safe, and is slow."
+    reason += "Here it is too high for a weight." if path.rises() else "Here no step overshoots."
     return _against_sound(lesson, f"Rate {rate:g}, own units", path, reason)
 
 
