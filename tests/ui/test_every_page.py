@@ -103,4 +103,4 @@ def test_a_filter_that_leaves_no_predictor_varying_gives_sentences():
     app = start("data", {"first": PEOPLE[["sex", "diabetes"]]}, **UPLOAD)
     workspace_of(app).describe(keep={"sex": ["Male"]})
     errors = {page for page, _, _ in every_view(app) if app.error}
-    assert errors == {"compare"}
+    assert not errors
