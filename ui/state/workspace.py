@@ -40,6 +40,8 @@ class Workspace:
         self._become(project)
 
     def choose(self, path: Path, value: Any) -> None:
+        if path == "source" and value != self.project.source:
+            self.notices = []  # they were about the other data
         self.edit(self.project.with_choice(path, value))
 
     def describe(self, **arguments: Any) -> None:

@@ -183,9 +183,9 @@ def test_choices_stay_when_the_source_changes_and_when_a_file_is_removed_and_giv
     press(page, "tab", "Characteristics")
     assert "diabetes from age, sex and glucose" in text_of(page)
     assert page.get_by_role("combobox", name="Outcome").input_value() == "diabetes"
+    without_predictor(page, "age")
     press(page, "button", "Undo")
-    press(page, "button", "Undo")
-    upload(page, "patients.csv", csv_of(PEOPLE), "rows can be used")
+    assert page.get_by_role("button", name="Remove age").is_visible()
 
 
 def test_a_download_has_the_name_that_its_click_commits(url, visitor):

@@ -23,7 +23,7 @@ PAGES = ["Data", "Train", "Evaluate"]
 SHOWN = """() => {
     const page = document.querySelector('[data-testid=stMain]');
     const isKept = element => element.checkVisibility()
-        && !element.closest('.st-key-ll_heading, .st-key-ll_notices, .st-key-earlier_runs, .js-plotly-plot');
+        && !element.closest('.st-key-ll_heading, .st-key-ll_notices, .js-plotly-plot');
     const state = control => [control.ariaLabel, control.value, control.checked, control.ariaValueText,
         control.ariaSelected, control.ariaChecked, control.ariaPressed].join();
     const controls = [...page.querySelectorAll('input, [role=slider], [role=tab], button')].filter(isKept).map(state);

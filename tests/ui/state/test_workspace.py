@@ -38,6 +38,8 @@ def test_an_added_column_keeps_the_set_up_and_the_second_file():
     assert workspace.project.recipe == recipe
     assert workspace.upload(SECOND).name == "later.csv"
     assert "“waist”" in workspace.notices[-1]
+    workspace.choose("source", "NHANES")
+    assert not workspace.notices
 
 
 def test_a_corrected_file_says_what_no_longer_applies_and_still_fits():
