@@ -78,7 +78,8 @@ class FirthNewton(QuasiNewton):
         return super().has_converged(point, step) or (has_stalled and self._in_errors(point, step) < 1e-4)
 
     def line_search(self, point: Point, step: Array) -> Point:
-        if self._in_errors(point, step) > 0.03:
+        # A step can be short in standard errors and still end where the penalty cannot be computed.
+        if self._in_errors(point, step) > 0.03 or not math.isfinite(self.objective.loss(point.weights + step)):
             step = self.halve(point.weights, self._restrained(point.weights, step))
         return self.move(point, step)
 

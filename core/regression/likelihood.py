@@ -105,7 +105,7 @@ class Likelihood:
             near, far = (distance, far) if root < Z95 else (near, distance)
             if abs(root - Z95) < 1e-8 or far - near < 1e-9 * near:
                 break
-            slope = self._objective.n * float(self._objective.gradient(weights) @ outward)
+            slope = self._objective.n * float(self._objective.gradient(weights) @ outward) if root < math.inf else 0.0
             reached, distance = distance, distance + (Z95 - root) * root / slope if slope > 0 else math.inf
             if not near < distance < min(far, 3 * reached):
                 distance = (near + min(far, 3 * reached)) / 2

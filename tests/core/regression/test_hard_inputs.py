@@ -229,3 +229,15 @@ def test_firth_converges_on_a_skewed_spline_and_its_link_keeps_its_intervals(see
     assert Model.from_link(model.to_link()).predict(table).logit_se == pytest.approx(
         model.predict(table).logit_se, rel=1e-3
     )
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_firth_survives_as_many_terms_as_rows():
+    model = fit(
+        {"x": [0.1467730881307842, 0.37063141755534246, 9.224129120127056, 0.15147490816298934], "y": [1, 1, 1, 0]},
+        "y",
+        ["x"],
+        splines={"x": 5},
+    )
+    assert model.method == "firth"
+    assert np.isfinite(model.weights).all()
