@@ -7,6 +7,10 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 
+# Regressing every column on every other costs the fourth power of their number. Beyond WIDE, each gets only a few.
+WIDE = 100
+MOST_PREDICTORS = 25
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -76,6 +80,21 @@ class Layout:
         self.incomplete = [position for position, variable in enumerate(self.variables) if len(variable.missing)]
         self.dependants = {position: self._dependants(position) for position in self.incomplete}
         self.predictors = {position: np.delete(np.arange(self.width), own) for position, own in self.dependants.items()}
+        self.is_wide = self.width > WIDE
+        if self.is_wide:
+            self.predictors = self._closest_predictors(len(columns))
+
+    def _closest_predictors(self, count: int) -> dict[int, Array]:
+        """The ones, the outcome, any products, and the terms of these `count` variables that correlate most."""
+        terms = np.concatenate([variable.terms for variable in self.variables[:count]], axis=1)  # 0 where missing
+        chosen = {}
+        for position, allowed in self.predictors.items():
+            is_optional = (allowed > 0) & (allowed <= terms.shape[1])
+            closeness = np.abs(self.variables[position].terms.T @ terms).max(axis=0)
+            optional = allowed[is_optional]
+            closest = optional[np.argsort(-closeness[optional - 1])[:MOST_PREDICTORS]]
+            chosen[position] = np.concatenate([allowed[~is_optional], closest])
+        return chosen
 
     def _dependants(self, position: int) -> Array:
         """The columns of the matrix that change with a variable, and so cannot predict it."""

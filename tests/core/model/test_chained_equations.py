@@ -189,3 +189,15 @@ def test_a_seed_repeats_and_progress_reaches_one():
     shares = []
     assert np.array_equal(completed(columns, counts, y, 3, progress=shares.append), completed(columns, counts, y, 3))
     assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_wide_data_is_imputed_from_the_closest_columns_and_the_outcome():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(150, 200))
+    X[0] = X[149] + 0.2 * X[0]
+    X[2] = np.digitize(X[148], [-0.5, 0.5])
+    y = X[1] + 0.3 * random.normal(size=200) > 0
+    columns = [holed(values, 0.3 * (index < 100), random) for index, values in enumerate(X)]
+    copies, gaps = completed(columns, [0, 0, 3] + [0] * 147, y, 4), np.isnan(columns)
+    agreement = [np.corrcoef(copies[:, gaps[at], at].ravel(), np.tile(X[at, gaps[at]], 4))[0, 1] for at in range(3)]
+    assert (np.array(agreement) > [0.85, 0.4, 0.6]).all()
