@@ -29,9 +29,11 @@ CODE = re.compile(r"-\d|-?(7+|8+|9+[6-8]?|666+)(\.9+)?")
 SCALES = (
     ("never", "former", "ex", "past", "current"),
     ("normal", "low", "mild", "medium", "moderate", "intermediate", "high", "severe", "very"),
-    ("-", "±", "trace", "+", "++", "+++", "++++"),
 )
-RANKS = {word: rank for scale in SCALES for rank, word in enumerate(scale)}
+# Each at the number that the same grade has when it is written as 1+ or 2+.
+GRADES = {"±": 0.5, "+/-": 0.5, "trace": 0.5, "+": 1, "++": 2, "+++": 3, "++++": 4}
+RANKS = {word: rank for scale in SCALES for rank, word in enumerate(scale)} | GRADES
+NEGATED = re.compile(r"(?:non|un|nicht|niet|不|未|非|не)[- ]?(.+)")
 NUMERALS = {
     numeral: str(n) for n, numeral in enumerate(("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"), 1)
 }
@@ -70,7 +72,16 @@ def unknowns(values: Collection[str]) -> list[str]:
 
 def natural_order(levels: Iterable[str]) -> list[str]:
     """A no first, then bands and stages by their numbers, known scales in their order, and the rest by alphabet."""
-    return sorted(levels, key=_place)
+    keys = {level: key_of(level) for level in levels}
+
+    def is_negation(level: str) -> bool:
+        """Non-smoker is a no beside Smoker or Ex-smoker. Non-Hispanic White has no such partner."""
+        found = NEGATED.fullmatch(keys[level])
+        return bool(
+            found and any(found[1] in (key, re.split("[- ]", key)[-1]) for key in keys.values() if key != found[0])
+        )
+
+    return sorted(keys, key=lambda level: (0, [keys[level]], 0, level) if is_negation(level) else _place(level))
 
 
 def _place(level: str) -> tuple[object, ...]:
@@ -84,12 +95,14 @@ def _place(level: str) -> tuple[object, ...]:
         return 0, [key], 0, level
     if first_word in RANKS:
         return 1, ["", float(RANKS[first_word]), key], 0, level
+    key = re.sub(r"(?<=\d),(?=\d{3}\b)", "", key)
+    key = re.sub(r"(.+)(以下|未満| or less| and under)$", r"<\1", key)
     below = re.match(r"[<≤]=? ?|(under|below|less than|up to) ", key)
     above = re.match(r"[>≥]=? ?|(over|above|more than) ", key)
     if bound := below or above:
         key = key[bound.end() :]
     key = re.sub(r"\b[ivx]+(?=[abc]?$)", lambda found: NUMERALS.get(found[0], found[0]), key) if len(key) > 1 else key
-    parts = re.split(r"(\d+(?:\.\d+)?)", NUMERALS["i"] if key == "i" else key)
+    parts = re.split(r"((?:^-)?\d+(?:\.\d+)?)", NUMERALS["i"] if key == "i" else key)
     pieces = [float(part) if index % 2 else part for index, part in enumerate(parts)]
     if below and len(pieces) > 1:
         pieces[1] = float(pieces[1]) - 1e-9
