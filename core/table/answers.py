@@ -9,20 +9,23 @@ from logitlab.core.table.texts import key_of, number_in
 YES = {
     *("yes", "y", "true", "t", "positive", "pos", "present", "checked", "+"),
     *("ja", "oui", "sí", "si", "sì", "sim", "tak", "evet", "да", "wahr", "vrai", "positiv", "positif", "positivo"),
+    *("detected", "reactive", "kyllä", "ano", "igen", "так", "ναι", "نعم", "כן"),
     *("是", "有", "阳性", "陽性", "はい", "あり", "예"),
 }
 NO = {
     *("no", "n", "false", "negative", "neg", "absent", "unchecked", "none", "never", "nil", "-"),
     *("nein", "nee", "nej", "nei", "non", "não", "nie", "hayır", "нет", "falsch", "faux", "negativ", "négatif"),
-    *("negativo", "kein", "keine", "jamais", "nunca"),
+    *("negativo", "kein", "keine", "jamais", "nunca", "nooit", "geen", "aucun", "ninguno", "nessuno", "никогда"),
+    *("not detected", "non-reactive", "nonreactive", "ei", "ne", "nem", "ні", "όχι", "لا", "לא"),
     *("否", "无", "無", "阴性", "陰性", "从不", "いいえ", "なし", "아니오"),
 }
 NOT_KNOWN = re.compile(
     r"\b(unknown|unk|missing|refused|declined|pending|lost|ltfu|unsure|uncertain|unclear|undetermined|indeterminate"
     r"|inconclusive|equivocal|unavailable|unrecorded|withdr\w+|dk|n/?a|n/?k|n/?d|no (data|answer|response|record)"
     r"|(not|don.?t|do not) (know\w*|sure|done|tested|\w+able|assessed|recorded|reported|stated|documented|answered)"
-    r"|prefer not|unbekannt|keine angabe|inconnue?|desconocid[oa]|sconosciuto|onbekend)\b|^\?+$"
-    r"|不详|不詳|未知|不明|失访"
+    r"|prefer not|unbekannt|keine angabe|inconnue?|desconocid[oa]|sconosciuto|onbekend"
+    r"|weiss nicht|ne sait pas|n(o|ão) sabe|неизвестно)\b|^\?+$"
+    r"|不清楚|不详|不詳|未知|不明|失访"
 )
 # Repeated digits such as 9, 77 and 999.9, and their neighbours 97, 98 and 998, as codebooks assign them.
 CODE = re.compile(r"-\d|-?(7+|8+|9+[6-8]?|666+)(\.9+)?")

@@ -56,7 +56,17 @@ def test_other_grades_are_non_events(levels, event, non_event, left_out):
 
 
 @pytest.mark.parametrize(
-    "values", [("否", "是"), ("无", "有"), ("阴性", "阳性"), ("nein", "ja"), ("Unchecked", "Checked")]
+    "values",
+    [
+        ("否", "是"),
+        ("无", "有"),
+        ("阴性", "阳性"),
+        ("nein", "ja"),
+        ("Unchecked", "Checked"),
+        ("Not detected", "Detected"),
+        ("ei", "kyllä"),
+        ("لا", "نعم"),
+    ],
 )
 def test_the_event_is_obvious_in_other_words(people, values):
     model = fit(people | {"diabetes": np.array(values)[people["diabetes"]]}, "diabetes", ["age"])
