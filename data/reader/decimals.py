@@ -45,7 +45,8 @@ def settle_marks(columns: Sequence[Clues], options: ReadOptions, log: Log) -> tu
         is_custom = options.separator == ";" or any(map(_mostly_commas, columns))
         commas = [_reads_commas(column, is_custom and proofs[","] > proofs["."], options, log) for column in columns]
         proofs[","] = sum(column.proofs[","] for column in compress(columns, commas))
-        ambiguous = [_ambiguous_mark(column, proofs, options, log) for column in columns]
+        evidence = Counter({mark: cells for mark, cells in proofs.items() if not _is_slip(mark, columns)})
+        ambiguous = [_ambiguous_mark(column, evidence, options, log) for column in columns]
         marks = list(map(Marks, ambiguous, commas))
         used = {mark for mark in proofs if proofs[mark]}
         used.update(compress(ambiguous, (column.ambiguous for column in columns)))
@@ -53,6 +54,12 @@ def settle_marks(columns: Sequence[Clues], options: ReadOptions, log: Log) -> tu
         log.tell("Numbers are read with a decimal comma.")
     is_mixed = len(used) > 1 or not all(mark.commas for mark in marks)
     return marks, None if is_mixed else next(iter(used), ".")
+
+
+def _is_slip(mark: str, columns: Sequence[Clues]) -> bool:
+    """Whether the file has this decimal mark in just one cell, where its neighbours have none."""
+    marked = [column for column in columns if column.proofs[mark]]
+    return len(marked) == 1 and marked[0].proofs[mark] == 1 and marked[0].numbers > 2 and not marked[0].ambiguous
 
 
 def _mostly_commas(column: Clues) -> bool:
@@ -100,9 +107,10 @@ def _ambiguous_mark(column: Clues, file_proofs: Counter[str], options: ReadOptio
             and (own[written] or not column.hundreds)
             and (own[written] or file_proofs[other] <= file_proofs[written])
         )
-    elif own[written] != own[other]:
-        mark = written if own[written] > own[other] else other
-        is_sure = mark == other or own[written] > 1
+    elif own[other] > own[written]:
+        mark, is_sure = other, True
+    elif own[written] > max(1, own[other]):
+        mark, is_sure = written, True
     elif column.hundreds or file_proofs[other] > file_proofs[written]:
         mark, is_sure = other, not file_proofs[written]
     elif file_proofs[written] and options.separator != ",":

@@ -110,3 +110,12 @@ def test_a_unit_in_the_name(name, unit):
 def test_foreign_names_over_plain_rows(encoding):
     names = ["年龄", "性别", "体重指数", "腰围", "收缩压", "胆固醇", "血糖", "家族史", "糖尿病"]
     assert list(read_file(CLEAN.to_csv(index=False, header=names).encode(encoding)).table) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["sg;weight\n1.015;70\n1.020;72,5\n1.005;66\n", 'platelets,y\n"150,100",0\n"7,5",1\n"173,261",1\n"201,000",0\n'],
+)
+def test_one_slip_does_not_settle_a_column_that_could_be_read_either_way(text):
+    with pytest.raises(FileError, match="Choose the decimal mark"):
+        read(text)
