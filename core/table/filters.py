@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ class Filter:
             return cls(name, values, missing=missing)
         if not rule or rule.keys() - {"min", "max"}:
             raise InputError("A range of rows to keep takes “min”, “max” or both.")
+        if not all(end is None or isinstance(end, Real) for end in rule.values()):
+            raise InputError(f"The “min” and “max” of “{name}” must be numbers.")
         low, high = (
             None if end is None or not math.isfinite(end) else float(end) for end in map(rule.get, ("min", "max"))
         )

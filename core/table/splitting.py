@@ -1,6 +1,7 @@
 """Holding rows back from a fit."""
 
 import math
+from datetime import date
 from numbers import Integral
 from typing import Any
 
@@ -9,8 +10,10 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.table.columns import Table, as_labels, pick_columns, row_count, take_rows
-from logitlab.core.table.dates import as_days, day_of
+from logitlab.core.table.dates import as_days
 from logitlab.core.table.filters import Filter
+from logitlab.core.table.formulas import DATE
+from logitlab.core.table.strays import stray_refusal
 
 
 def split(table: Table, test_share: float, seed: int = 0, cluster: str | None = None) -> tuple[Table, Table]:
@@ -36,7 +39,10 @@ def hold_out(table: Table, column: str, rule: Any) -> tuple[Table, Table]:
     """
     cells = pick_columns(table, [column])[0]
     if first_day := _first_day(rule):
-        is_test = as_days(column, cells)[0] >= day_of(first_day)
+        days, strays = as_days(column, cells)
+        if strays is not None:
+            raise stray_refusal(column, strays, DATE)
+        is_test = days >= as_days("min", np.array([first_day]))[0]
     else:
         is_test = Filter.of(column, rule).developed_on(cells).passes(cells)
     if is_test.all() or not is_test.any():
@@ -50,8 +56,8 @@ def held_out_statement(column: str, rule: Any) -> str:
 
 
 def _first_day(rule: Any) -> str | None:
-    is_date = isinstance(rule, dict) and rule.keys() == {"min"} and isinstance(rule["min"], str)
-    return rule["min"] if is_date else None
+    is_date = isinstance(rule, dict) and rule.keys() == {"min"} and isinstance(rule["min"], str | date | np.datetime64)
+    return str(rule["min"]) if is_date else None
 
 
 def fold_numbers(y: Array, folds: int, random: np.random.Generator, groups: Array | None = None) -> Array:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import train_test_split
 
-from logitlab.core import FitWarning, bootstrap, evaluate, fit, hold_out, split
+from logitlab.core import FitWarning, InputError, bootstrap, evaluate, fit, hold_out, split
 from logitlab.core.table import natural_order
 
 pytestmark = pytest.mark.filterwarnings("ignore::logitlab.core.FitWarning")
@@ -125,3 +125,14 @@ def test_a_number_with_two_values_takes_no_third(people):
     assert list(model.predict({"male": [0.5, 2, 1]}).problem) == ["male must be 0 or 1"] * 2 + [""]
     with pytest.warns(FitWarning, match="Left out: 500 rows where male must be 0 or 1"):
         evaluate(model, people | {"male": np.resize([0, 1, 9], 1500)})
+
+
+def test_rows_are_held_out_by_dates_that_are_beyond_doubt():
+    table = {"seen": ["2020-01-15", "2020-03-01", "2020-07-01"]}
+    assert hold_out(table, "seen", {"min": pd.Timestamp("2020-06-01")})[1]["seen"].tolist() == ["2020-07-01"]
+    with pytest.raises(InputError, match="day or the month first"):
+        hold_out(table, "seen", {"min": "02/06/2020"})
+    with pytest.raises(InputError, match="must be numbers"):
+        hold_out(table, "seen", {"min": "2020-02-01", "max": "2020-06-01"})
+    with pytest.raises(InputError, match="2020-13-40"):
+        hold_out({"seen": [*table["seen"], "2020-13-40"]}, "seen", {"min": "2020-06-01"})
