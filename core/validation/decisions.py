@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from logitlab.core.arrays import Array
 from logitlab.core.distributions import Z95, Interval, Proportion
+from logitlab.core.errors import InputError
 from logitlab.core.ranking import Ranking
 from logitlab.core.regression import log_odds, sigmoid
 
@@ -76,8 +78,9 @@ class Decisions:
         confusion.prevalence = self.prevalence
         return confusion
 
-    def net_benefit(self, thresholds: Array) -> tuple[Array, Array]:
+    def net_benefit(self, thresholds: ArrayLike) -> tuple[Array, Array]:
         """Of acting on the model, and of treating everyone: true positives less weighted false ones, per person."""
+        thresholds = np.asarray(thresholds, dtype=float)
         (found, alarms), ranks, odds = self._per_person, self._ranks(thresholds), thresholds / (1 - thresholds)
         return found[ranks] - alarms[ranks] * odds, found[-1] - alarms[-1] * odds
 
@@ -109,6 +112,8 @@ class Decisions:
         return ranking.tp * (share / max(ranking.events, 1)), ranking.fp * ((1 - share) / max(ranking.others, 1))
 
     def _ranks(self, thresholds: float | Array) -> Array:
+        if not np.all((thresholds >= 0) & (thresholds <= 1)):
+            raise InputError("A threshold is a risk from 0 to 1, so 20% is 0.2.")
         return np.searchsorted(self._negated_risks, -np.asarray(thresholds), side="right")
 
     @property

@@ -186,3 +186,10 @@ def test_a_matching_takes_values_as_fit_does(model):
     matching = Matching(levels={"sex": {1: "Female", 2: "Male"}}, event=2, missing={"age": [999]})
     matched = matching.completed(model, table).apply(model, table)
     assert evaluate(model, matched).auc == evaluate(model, LATER).auc
+
+
+def test_thresholds_are_risks_and_may_come_as_a_list(model):
+    result = evaluate(model, LATER)
+    assert result.decisions.net_benefit([0.2])[1] == pytest.approx([result.observed - (1 - result.observed) / 4])
+    with pytest.raises(InputError, match="from 0 to 1"):
+        result.confusion(20)
