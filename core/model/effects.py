@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from logitlab.core.model.contents import Contents
 from logitlab.core.model.design import Design
 from logitlab.core.model.intervals import intervals
 from logitlab.core.model.predictors import Category, Numeric, Predictor
-from logitlab.core.table import as_list
+from logitlab.core.table import as_list, number_in, text_of
 from logitlab.core.wording import quoted
 
 # By predictor: a step, or the two values to compare.
@@ -97,7 +98,7 @@ def _steps(predictor: Predictor, design: Design, increment: Any) -> list[tuple[s
 
 
 def _chosen_ends(predictor: Numeric, increment: Any, is_logged: bool) -> tuple[float, float]:
-    ends = [float(each) for each in as_list(increment)]
+    ends = [number_in(text_of(each)) for each in as_list(increment)]
     if len(ends) == 1:
         ends = [predictor.typical, predictor.typical + ends[0]]
     if len(ends) != 2 or ends[0] == ends[1] or not all(map(math.isfinite, ends)) or (is_logged and min(ends) <= 0):
@@ -133,7 +134,7 @@ def _require_possible(predictor: Predictor, value: Any, design: Design) -> None:
         is_possible = value in predictor.levels
     else:
         is_possible = (
-            isinstance(value, int | float) and (0 if predictor.name in design.logs else -math.inf) < value < math.inf
+            isinstance(value, Real) and (0 if predictor.name in design.logs else -math.inf) < float(value) < math.inf
         )
     if not is_possible:
         raise InputError(f"“{predictor.name}” cannot be {value!r}.")

@@ -204,3 +204,10 @@ def test_a_column_cannot_share_its_name_with_an_interaction(people):
             ["age", "bmi", "age:bmi"],
             interactions=[("age", "bmi")],
         )
+
+
+def test_odds_ratios_take_numpys_integers_and_refuse_words(people):
+    model = fit(people, "diabetes", ["age", "bmi"], interactions=[("age", "bmi")])
+    assert odds_ratios(model, at={"age": np.array([40, 60])}) == odds_ratios(model, at={"age": [40, 60]})
+    with pytest.raises(InputError, match="must be a step"):
+        odds_ratios(model, increments={"age": "ten"})
