@@ -105,6 +105,8 @@ def compare(
 ) -> Comparison:
     """On the rows that all can score. A model fitted on this table is cross-validated, and no other is refitted."""
     comparison = compared({name: (model, table) for name, model in models.items()}, folds, seed, prevalence, progress)
+    if prevalence is not None:
+        comparison = _with_refits_shifted(comparison)
     warn({each.text: each for result in comparison.evaluations.values() for each in result.messages}.values())
     return comparison
 
@@ -118,6 +120,7 @@ def compared(
 ) -> Comparison:
     """The same without warnings, where each model has its own view of one table, as `Matching.apply` gives."""
     require_number("folds", folds, 2, whole=True)
+    require_number("seed", seed, 0, whole=True)
     if len(models) < 2:
         raise InputError("A comparison needs two models or more.")
     contenders = {name: contender_of(name, *each) for name, each in models.items()}
@@ -153,6 +156,19 @@ def compared(
             differences[name] = replace(differences[name], is_nested=True, nested=test and test.test)
     refitted = tuple(name for name, each in contenders.items() if each.is_fitted_here)
     return Comparison(evaluations, differences, {name: each.alone.rows for name, each in contenders.items()}, refitted)
+
+
+def _with_refits_shifted(comparison: Comparison) -> Comparison:
+    """A fit to a case-control sample gives the sample's risks, until its intercept is moved to the real prevalence."""
+    evaluations = {
+        name: replace(each, logits=each.logits - each.oversampling) if name in comparison.cross_validated else each
+        for name, each in comparison.evaluations.items()
+    }
+    first = next(iter(evaluations.values()))
+    differences = {
+        name: replace(each, first=first, second=evaluations[name]) for name, each in comparison.differences.items()
+    }
+    return replace(comparison, evaluations=evaluations, differences=differences)
 
 
 def _report(progress: Progress, done: int, of: int, share: float) -> None:

@@ -214,7 +214,7 @@ class Evaluation(Tabular):
 
     @property
     def recalibration_intercept(self) -> float | None:
-        return self._line and self._line[0].value - self._oversampling
+        return self._line and self._line[0].value - self.oversampling
 
     @property
     def calibration_curve(self) -> Curve:
@@ -253,7 +253,7 @@ class Evaluation(Tabular):
         clusters, folds = (None if each is None else each[rows] for each in (self.clusters, self.folds))
         # Its cases were oversampled by the same factor as all the cases.
         is_weighted = self.prevalence and 0 < flow.events < flow.used
-        prevalence = float(sigmoid(log_odds(y.mean()) - self._oversampling)) if is_weighted else None
+        prevalence = float(sigmoid(log_odds(y.mean()) - self.oversampling)) if is_weighted else None
         return Evaluation(
             self.logits[rows], y, used, flow, self.has_intervals, self.model, (), {}, clusters, folds, prevalence
         )
@@ -292,14 +292,14 @@ class Evaluation(Tabular):
         return np.where(self.y, self.observed / self.events, (1 - self.observed) / (self.rows - self.events))
 
     @property
-    def _oversampling(self) -> float:
+    def oversampling(self) -> float:
         """How far the rows' log-odds lie above the population's."""
         return float(log_odds(self.events / self.rows) - log_odds(self.prevalence)) if self.prevalence else 0.0
 
     @cached_property
     def _in_the_large(self) -> Estimate:
         shift = calibration.in_the_large(self.logits, self.y, self.clusters)
-        return Estimate(shift.value - self._oversampling, shift.se)
+        return Estimate(shift.value - self.oversampling, shift.se)
 
     @cached_property
     def _line(self) -> tuple[Estimate, Estimate] | None:
@@ -307,7 +307,7 @@ class Evaluation(Tabular):
 
     @cached_property
     def _smooth(self) -> calibration.Smooth:
-        return calibration.smooth(self.logits, self.y, self.clusters, self._oversampling)
+        return calibration.smooth(self.logits, self.y, self.clusters, self.oversampling)
 
     def _interval(self, estimate: Estimate) -> Interval | None:
         return estimate.interval if self.has_intervals and math.isfinite(estimate.se) else None

@@ -114,11 +114,7 @@ def is_own(name: str, model: Model, study: Study) -> bool:
         return True
     said = value_at(project(), seen_path(name))
     earlier_rows = [each.arguments["earlier_rows"] for each in model.messages if each.code == "recalibrated"]
-    return (
-        said
-        if said is not None
-        else any(rows in (study.model.rows_used, study.flow.used) for rows in earlier_rows)
-    )
+    return said if said is not None else any(rows in (study.model.rows_used, study.flow.used) for rows in earlier_rows)
 
 
 def seen_path(name: str) -> tuple[str, str, str]:

@@ -193,3 +193,10 @@ def test_thresholds_are_risks_and_may_come_as_a_list(model):
     assert result.decisions.net_benefit([0.2])[1] == pytest.approx([result.observed - (1 - result.observed) / 4])
     with pytest.raises(InputError, match="from 0 to 1"):
         result.confusion(20)
+
+
+def test_models_fitted_on_a_case_control_sample_are_compared_at_the_real_prevalence(people, model):
+    result = compare({"published": PUBLISHED, "mine": model}, people, prevalence=0.02)
+    assert result.evaluations["mine"].calibration_in_the_large == pytest.approx(0, abs=0.05)
+    assert result.evaluations["published"].risks == pytest.approx(PUBLISHED.predict(people).risk)
+    assert result.differences["mine"].brier == result.evaluations["mine"].brier - result.evaluations["published"].brier
