@@ -14,7 +14,8 @@ from logitlab.core.regression import require_number, sigmoid
 from logitlab.core.table import Table, fold_numbers
 from logitlab.core.validation.batched import Resampled, resample_fixed
 from logitlab.core.validation.calibration import intercept_and_slope
-from logitlab.core.validation.evaluation import Evaluation, nagelkerke
+from logitlab.core.validation.evaluation import Evaluation
+from logitlab.core.validation.figures import nagelkerke
 from logitlab.core.validation.repeated import Repeater
 
 PEOPLE_FOLLOWED = 400
