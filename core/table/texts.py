@@ -14,6 +14,8 @@ def text_of(value: Any) -> str:
     """How a cell is written as a label: 1.0 as "1", and a missing value as nothing."""
     if isinstance(value, str):
         return value.strip()
+    if isinstance(value, bytes):  # as pandas.read_sas gives text
+        return value.decode(errors="backslashreplace").strip()
     if isinstance(value, float | np.floating):
         return "" if math.isnan(value) else str(value + 0.0).removesuffix(".0")
     return "" if value is None or str(value) in ("<NA>", "NaT") else str(value)

@@ -136,3 +136,9 @@ def test_rows_are_held_out_by_dates_that_are_beyond_doubt():
         hold_out(table, "seen", {"min": "2020-02-01", "max": "2020-06-01"})
     with pytest.raises(InputError, match="2020-13-40"):
         hold_out({"seen": [*table["seen"], "2020-13-40"]}, "seen", {"min": "2020-06-01"})
+
+
+def test_text_may_come_as_bytes(people):
+    sex = np.where(np.arange(1500) < 20, b" ", people["sex"].astype(bytes))
+    model = fit(people | {"sex": sex}, "diabetes", ["sex"])
+    assert (model.terms, model.rows_used) == (["intercept", "sex=Male"], 1480)
