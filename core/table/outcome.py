@@ -13,6 +13,9 @@ from logitlab.core.table.columns import Labels
 from logitlab.core.table.texts import key_of, matches, number_in
 from logitlab.core.wording import listed, plural, quoted
 
+# The share of rows without an outcome beyond which their loss is a warning.
+MANY_BLANK = 0.1
+
 
 @message("unknown-outcome")
 def unknown_outcome(*, column: str, values: list[str], rows: int) -> str:
@@ -25,6 +28,14 @@ def unknown_outcome(*, column: str, values: list[str], rows: int) -> str:
 @message("several-non-events")
 def several_non_events(*, column: str, values: list[str]) -> str:
     return f"In “{column}”, {quoted(values)} all count as not the event. If one means “not known”, leave it out."
+
+
+@message("outcome-missing")
+def outcome_missing(*, column: str, rows: int, of: int) -> str:
+    return (
+        f"“{column}” is missing in {rows:,} of {of:,} rows ({rows / of:.0%}), which are left out. That biases the "
+        "results if a blank means no, or if those people differ from the rest."
+    )
 
 
 @message("alike-events")
@@ -164,6 +175,8 @@ class Outcome:
             finding = outcome_left_out if is_chosen else unknown_outcome
             rows = sum(counts[level] for level in coding.left_out)
             messages.append(finding(column=self.name, values=coding.left_out, rows=rows))
+        if (blank := len(labels) - sum(counts.values())) > MANY_BLANK * len(labels):
+            messages.append(outcome_missing(column=self.name, rows=blank, of=len(labels)))
         words = {key_of(level) for level in coding.non_event if math.isnan(number_in(level))}
         if len(words) > 1 and not is_chosen and not self.other:
             messages.append(several_non_events(column=self.name, values=coding.non_event))

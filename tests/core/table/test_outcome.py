@@ -96,3 +96,11 @@ def test_a_spelling_that_joins_the_event_is_said(people):
     with pytest.warns(FitWarning, match="spelt alike"):
         assert fit(table, "genotype", ["age"], event="aa").events == 1000
     assert fit(table, "genotype", ["age"], event="aa", non_event=["Aa", "bb"]).events == 500
+
+
+def test_many_rows_without_an_outcome_are_not_lost_in_silence(people):
+    table = people | {"diabetes": np.where(np.arange(1500) < 600, np.nan, people["diabetes"])}
+    with pytest.warns(FitWarning, match="missing in 600 of 1,500 rows"):
+        model = fit(table, "diabetes", ["age"])
+    with pytest.warns(FitWarning, match="missing in 600 of 1,500 rows"):
+        evaluate(model, table)
