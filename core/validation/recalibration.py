@@ -8,8 +8,8 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, message, warn
-from logitlab.core.model import RECALIBRATED, Model, Sample, outcome_column
-from logitlab.core.regression import log_odds, sigmoid
+from logitlab.core.model import RECALIBRATED, Model, Sample, outcome_column, sandwich
+from logitlab.core.regression import log_odds
 from logitlab.core.table import Table, anonymous, as_labels, as_list, text_of
 from logitlab.core.validation.evaluation import Evaluation, require_prevalence
 
@@ -84,7 +84,7 @@ def _fitted_to(model: Model, table: Table, sample: Sample, slope: bool, event: A
     return replace(
         _as_recalibrated(model, weights),
         outcome=outcome,
-        covariance=_covariance(model, sample, sigmoid(after.logits), b, slope),
+        covariance=_covariance(model, sample, after, b, slope),
         log_likelihood=-after.rows * after.log_loss,
         flow=after.flow,
         population_prevalence=None,
@@ -119,14 +119,16 @@ def _as_recalibrated(model: Model, weights: Array) -> Model:
     )
 
 
-def _covariance(model: Model, sample: Sample, risks: Array, b: float, slope: bool) -> Array | None:
+def _covariance(model: Model, sample: Sample, after: Evaluation, b: float, slope: bool) -> Array | None:
     """The new rows settle the refitted directions; the old uncertainty remains in all the others."""
     if model.covariance is None:
         return None
-    identity, matrix = np.eye(len(model.weights)), sample.matrix()
+    identity, matrix, risks = np.eye(len(model.weights)), sample.matrix(), after.risks
     refitted = np.array([identity[0], model.weights] if slope else [identity[0]]).T
     information = (matrix * (risks * (1 - risks))) @ matrix.T
     new = refitted @ np.linalg.pinv(refitted.T @ information @ refitted) @ refitted.T
     remaining = b * (identity - new @ information)
+    if after.clusters is not None and after.clusters.any():
+        new = sandwich(new, matrix, risks - after.y, after.clusters)
     covariance = new + remaining @ model.covariance @ remaining.T
     return (covariance + covariance.T) / 2

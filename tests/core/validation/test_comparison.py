@@ -200,3 +200,11 @@ def test_models_fitted_on_a_case_control_sample_are_compared_at_the_real_prevale
     assert result.evaluations["mine"].calibration_in_the_large == pytest.approx(0, abs=0.05)
     assert result.evaluations["published"].risks == pytest.approx(PUBLISHED.predict(people).risk)
     assert result.differences["mine"].brier == result.evaluations["mine"].brier - result.evaluations["published"].brier
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_recalibrating_on_copies_of_patients_adds_no_certainty(people):
+    model = fit(people | {"patient": np.arange(1500)}, "diabetes", ["age"], cluster="patient")
+    once = LATER.assign(patient=LATER.index)
+    errors = [recalibrate(model, table).predict(once).logit_se for table in (once, pd.concat([once] * 4))]
+    assert errors[1] == pytest.approx(errors[0])
