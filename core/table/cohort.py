@@ -12,7 +12,6 @@ from logitlab.core.message import NOTE, Message, message
 from logitlab.core.table.columns import (
     SMALLEST_GROUP,
     Column,
-    Labels,
     Table,
     as_labels,
     column_names,
@@ -147,7 +146,7 @@ def select(table: Table, description: Description, complete: bool = True) -> Coh
         rows,
         {name: rows.of(columns[name]) for name in description.predictors},
         {name: rows.of(columns[name]) for name in description.inputs if name not in description.predictors},
-        cluster_numbers(table, description.cluster, rows) if description.cluster else None,
+        cluster_numbers(table, description.cluster, rows.used) if description.cluster else None,
     )
 
 
@@ -158,9 +157,9 @@ def column_of(table: Table, name: str, description: Description) -> Any:
     )
 
 
-def cluster_numbers(table: Table, name: str, rows: Rows) -> Array:
+def cluster_numbers(table: Table, name: str, used: Array) -> Array:
     """For each row used, its cluster, numbered from 0."""
-    labels: Labels = rows.of(as_labels(pick_columns(table, [name])[0]))
+    labels = as_labels(pick_columns(table, [name])[0])[used]
     if blanks := int(np.count_nonzero(labels.codes < 0)):
         raise InputError(f"“{name}” names the clusters, but is missing in {blanks:,} of the rows used.")
     return np.unique(labels.codes, return_inverse=True)[1]

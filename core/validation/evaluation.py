@@ -9,7 +9,17 @@ from logitlab.core.errors import InputError
 from logitlab.core.message import warn
 from logitlab.core.model import Model, Performance, Sample, levels_of
 from logitlab.core.regression import log_odds, sigmoid
-from logitlab.core.table import MOST_LEVELS, Flow, Table, as_list, cluster_numbers, has_column, text_of
+from logitlab.core.table import (
+    MOST_LEVELS,
+    Description,
+    Flow,
+    Table,
+    as_list,
+    cluster_numbers,
+    has_column,
+    repeating_identifiers,
+    text_of,
+)
 from logitlab.core.validation.figures import Figures
 
 
@@ -29,7 +39,7 @@ class Evaluation(Figures, Tabular):
     @classmethod
     def of_sample(cls, model: Model, table: Table, sample: Sample) -> "Evaluation":
         cluster, rows = model.procedure and model.procedure.cluster, sample.rows
-        clusters = cluster_numbers(table, cluster, rows) if cluster and has_column(table, cluster) else None
+        clusters = cluster_numbers(table, cluster, rows.used) if cluster and has_column(table, cluster) else None
         return cls(
             sample.logits(),
             rows.y,
@@ -103,10 +113,23 @@ class Evaluation(Figures, Tabular):
 
 
 def evaluate(
-    model: Model, table: Table, event: Any = None, *, non_event: Any = None, prevalence: float | None = None
+    model: Model,
+    table: Table,
+    event: Any = None,
+    *,
+    non_event: Any = None,
+    prevalence: float | None = None,
+    cluster: str | None = None,
 ) -> Evaluation:
     """The model, unchanged, on every eligible row that has an outcome and real values, however extreme."""
     evaluation = Evaluation.of(model, table, event, non_event).with_both_classes().at_prevalence(prevalence)
+    if cluster:
+        evaluation = replace(evaluation, clusters=cluster_numbers(table, cluster, evaluation.used))
+    elif evaluation.clusters is None:
+        repeats = repeating_identifiers(
+            table, Description(model.outcome.name, tuple(each.name for each in model.inputs)), evaluation.used
+        )
+        evaluation = replace(evaluation, messages=(*evaluation.messages, *repeats))
     warn(evaluation.messages)
     return evaluation
 

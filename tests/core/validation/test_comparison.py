@@ -208,3 +208,11 @@ def test_recalibrating_on_copies_of_patients_adds_no_certainty(people):
     once = LATER.assign(patient=LATER.index)
     errors = [recalibrate(model, table).predict(once).logit_se for table in (once, pd.concat([once] * 4))]
     assert errors[1] == pytest.approx(errors[0])
+
+
+def test_any_model_can_be_evaluated_on_clustered_rows():
+    copies = pd.concat([LATER.assign(patient_id=LATER.index)] * 4)
+    with pytest.warns(FitWarning, match="several rows"):
+        evaluate(PUBLISHED, copies)
+    clustered = evaluate(PUBLISHED, copies, cluster="patient_id")
+    assert clustered.auc_ci == pytest.approx(evaluate(PUBLISHED, LATER).auc_ci, abs=2e-4)
