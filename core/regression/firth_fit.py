@@ -4,7 +4,9 @@ import math
 
 from logitlab.core.regression.extremes import robust_scaling
 from logitlab.core.regression.firth import Firth
-from logitlab.core.regression.solve import Problem, Run, Solution, method_for
+from logitlab.core.regression.newton_run import method_for
+from logitlab.core.regression.problem import Problem
+from logitlab.core.regression.solution import Solution
 
 # A cell this many ordinary distances out can anchor Firth's fit. The trace keeps a separated start finite.
 ANCHOR, TRACE_OF_L2 = 20.0, 1e-4
@@ -12,7 +14,7 @@ ANCHOR, TRACE_OF_L2 = 20.0, 1e-4
 
 def fit_firth(problem: Problem, unpenalised: Solution) -> Solution:
     objective = unpenalised.objective
-    solution = Run(problem, objective, is_firth=True).finish(can_separate=False)
+    solution = problem.run(objective, is_firth=True).finish(can_separate=False)
     if _is_anchored(problem, solution):
         solution = _from_the_other_side(problem, solution)
     solution.separation, solution.redundant = unpenalised.separation, unpenalised.redundant
@@ -33,6 +35,6 @@ def _from_the_other_side(problem: Problem, first: Solution) -> Solution:
     if not math.isfinite(firth.loss(start)):
         return first
     point = method_for(objective, firth, True, problem.settings.tolerance).derivatives(start)
-    second = Run(problem, objective, point, is_firth=True).finish(can_separate=False)
+    second = problem.run(objective, point, is_firth=True).finish(can_separate=False)
     is_better = firth.loss(second.weights) < firth.loss(first.weights) - 1e-3 / objective.n
     return second if second.converged and (is_better or not first.converged) else first

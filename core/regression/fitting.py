@@ -1,4 +1,8 @@
-"""`regress`: from a matrix and an outcome to coefficients, their covariance and what the fit found."""
+"""`regress`: from a matrix and an outcome to coefficients, their covariance and what the fit found.
+
+`solve` hands the rows to Newton's method (problem.py, newton_run.py) or to gradient descent (descent_run.py). Those
+files decide when to stop and what went wrong. The steps themselves are in newton.py and descent.py.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,15 +12,16 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.message import Message
 from logitlab.core.regression import findings
+from logitlab.core.regression.descent_run import descend
 from logitlab.core.regression.extremes import WithExtremes
 from logitlab.core.regression.firth_fit import fit_firth
 from logitlab.core.regression.history import History, Watcher
 from logitlab.core.regression.inputs import default_names
 from logitlab.core.regression.objective import counted
+from logitlab.core.regression.problem import Problem
 from logitlab.core.regression.redundancy import SINGULAR, cholesky
 from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import Problem, Solution
-from logitlab.core.regression.training import descend
+from logitlab.core.regression.solution import Solution
 
 DEFAULTS = Settings()
 
@@ -87,10 +92,8 @@ def solve(
                 solution.messages.append(findings.not_converged(iterations=solution.iterations, cause="newton"))
         else:
             solution = descend(problem)
-        constant: dict[int, list[int]] = {
-            column: [] for column, factor in enumerate(solution.objective.scaling.factor.tolist()) if not factor
-        }
-        solution.redundant = constant | solution.redundant
+        factors = solution.objective.scaling.factor.tolist()  # 0 for a constant column, which repeats no other
+        solution.redundant = {column: [] for column, factor in enumerate(factors) if not factor} | solution.redundant
         solution.messages = [
             *_about_columns(problem, solution),
             *solution.messages,

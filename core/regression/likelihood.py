@@ -11,11 +11,11 @@ from logitlab.core.regression.bfgs import Approximate, QuasiNewton
 from logitlab.core.regression.extremes import WithExtremes, robust_scaling
 from logitlab.core.regression.firth import Firth
 from logitlab.core.regression.newton import Differentiable
+from logitlab.core.regression.newton_run import method_for
 from logitlab.core.regression.objective import Objective, objective_of
 from logitlab.core.regression.profile_losses import Surface
 from logitlab.core.regression.restricted import Restricted
 from logitlab.core.regression.scaling import Scaling
-from logitlab.core.regression.solve import method_for
 
 # A test needs only the loss, whose error is the square of the weights'.
 TEST_TOLERANCE = 1e-5

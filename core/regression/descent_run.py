@@ -11,9 +11,10 @@ from logitlab.core.regression import findings
 from logitlab.core.regression.descent import descent_steps, steepest_safe_rate
 from logitlab.core.regression.history import History
 from logitlab.core.regression.objective import Objective, objective_of
+from logitlab.core.regression.problem import Problem
 from logitlab.core.regression.scaling import Scaling
 from logitlab.core.regression.settings import Settings
-from logitlab.core.regression.solve import Problem, Solution
+from logitlab.core.regression.solution import Solution
 
 # Only a run that has blown up gets here; it is stopped before the numbers overflow.
 RUNAWAY_LOSS = 1e30
@@ -38,20 +39,9 @@ def descend(problem: Problem) -> Solution:
 
     solution = _run(problem, stepping, judged, None if exact.separation else optimum)
     solution.separation, solution.redundant = exact.separation, exact.redundant
-    history = solution.history
     if not solution.converged:
-        is_bouncing = settings.solver == "batch" and history.has_risen(last=RECENT_POINTS)
-        if solution.diverged or is_bouncing or history.ended_at_its_worst():
-            rises = solution.diverged or history.ended_at_its_worst()
-            solution.diverged = True
-            rate, standardized = float(settings.learning_rate), bool(settings.standardize)
-            solution.messages.append(findings.diverged(rate=rate, standardized=standardized, rises=rises))
-        elif not exact.separation:
-            cause = _cause(
-                settings, history, steepest_safe_rate(stepping, stepping_scaling.standardized(history.weights[-1]))
-            )
-            solution.messages.append(findings.not_converged(iterations=solution.iterations, cause=cause))
-    solution.messages += _rate_changes(history)
+        _explain(solution, settings, stepping)
+    solution.messages += _rate_changes(solution.history)
     return solution
 
 
@@ -61,9 +51,8 @@ def _run(problem: Problem, stepping: Objective, judged: Objective, optimum: Arra
     history = solution.history
     history.record(0, judged.loss(solution.weights), solution.weights, settings.learning_rate)
     steps, per_pass = descent_steps(stepping, settings, solution.weights)
-    may_raise_rate = optimum is not None and settings == Settings(
-        "batch", l2=settings.l2, random_state=settings.random_state
-    )
+    defaults = Settings("batch", l2=settings.l2, random_state=settings.random_state)
+    may_raise_rate = settings == defaults  # a rate that the user chose is left alone
 
     while solution.iterations < settings.iterations and not (solution.converged and settings.tol != 0):
         due = min(history.next_due(), settings.iterations)
@@ -92,6 +81,21 @@ def _run(problem: Problem, stepping: Objective, judged: Objective, optimum: Arra
 def _has_converged(objective: Objective, weights: Array, optimum: Array, tol: float) -> bool:
     is_near = np.abs(weights - optimum).max() < NEAR_OPTIMUM
     return bool(is_near and np.abs(objective.gradient(weights)).max() < tol)
+
+
+def _explain(solution: Solution, settings: Settings, stepping: Objective) -> None:
+    """Reads from the loss curve whether a run that did not converge has diverged or merely fallen short."""
+    history = solution.history
+    rises = solution.diverged or history.ended_at_its_worst()
+    bounces = settings.solver == "batch" and history.has_risen(last=RECENT_POINTS)
+    if rises or bounces:
+        solution.diverged = True
+        rate, standardized = float(settings.learning_rate), bool(settings.standardize)
+        solution.messages.append(findings.diverged(rate=rate, standardized=standardized, rises=rises))
+    elif not solution.separation:
+        safe_rate = steepest_safe_rate(stepping, stepping.scaling.standardized(history.weights[-1]))
+        cause = _cause(settings, history, safe_rate)
+        solution.messages.append(findings.not_converged(iterations=solution.iterations, cause=cause))
 
 
 def _cause(settings: Settings, history: History, safe_rate: float) -> str:
