@@ -73,7 +73,9 @@ def code_outcome(
         return Coding(["1"], ["0"], [])  # as the rules below would find, at several times the cost
     if event is None:
         event = obvious_event(levels)
-    events = _among(levels, event, but=non_event or ())
+    # Where both lists are given, a value that is in neither is left out, however like the event it is spelt.
+    exact = {*matches(event, levels).values()} if non_event is not None else None
+    events = [level for level in levels if level in exact] if exact else _among(levels, event, but=non_event or ())
     rest = [level for level in levels if level not in events]
     if non_event is not None:
         others = _among(rest, non_event)
@@ -141,7 +143,8 @@ class Outcome:
     ) -> Coding:
         if event is not None:
             return code_outcome(levels, event, non_event)
-        coding = code_outcome(levels, self.event, self.other if non_event is None else non_event)
+        others = self.other if non_event is None else non_event
+        coding = code_outcome(levels, _among(levels, self.event, but=others), others)
         if coding.left_out and self.is_plain and obvious_event(levels):
             return code_outcome(levels, None, non_event)  # yes in one file is 1 in another
         if non_event is not None:

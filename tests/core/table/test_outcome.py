@@ -104,3 +104,7 @@ def test_many_rows_without_an_outcome_are_not_lost_in_silence(people):
         model = fit(table, "diabetes", ["age"])
     with pytest.warns(FitWarning, match="missing in 600 of 1,500 rows"):
         evaluate(model, table)
+
+
+def test_a_value_in_neither_list_is_left_out_though_spelt_like_the_event():
+    assert code_outcome(["aa", "Aa", "bb"], ["aa"], ["bb"]) == (["aa"], ["bb"], ["Aa"])
