@@ -18,9 +18,10 @@ LOST = "The patient's values were never saved, and the server no longer has them
 def draw(chosen: Chosen) -> None:
     """A fragment, so that a changed value runs nothing else."""
     form = Form.current(chosen.model)
-    with st.container(key="ll_calculator"):
-        inputs, card, answers = (st.container(key=f"ll_{part}") for part in ("inputs", "card", "answers"))
-    card.html(risk_card(form.model, form.scores))
+    # style.css knows these three parts by their order. The risk is sent before the others are filled.
+    whole = st.container(key="ll_calculator")
+    inputs = whole.container(key="ll_inputs")
+    whole.html(risk_card(form.model, form.scores))
     let_it_paint()
     with inputs:
         with st.container(key="ll_patient_notice"):
@@ -40,7 +41,7 @@ def draw(chosen: Chosen) -> None:
         st.caption(wording.NOT_A_DIAGNOSIS)
         if is_printing:
             _print(chosen, form)
-    with answers:
+    with whole.container():
         _tabs(chosen, form)
 
 
