@@ -33,6 +33,9 @@ def route() -> None:
     tab.take_up()
     is_standalone, visited = visit.project().score.is_standalone, visit.project().visited
     name, page = navigation.current_page(is_hidden=is_standalone)
+    if is_standalone and name != "score":  # as after Back from a calculator
+        visit.choose("score.is_standalone", False)
+        st.rerun()
     if name not in visited:
         visit.choose("visited", (*visited, name))
     saved = visit.project()

@@ -151,13 +151,16 @@ def test_a_damaged_address_says_so(url, visitor, cut):
         reload(page)
 
 
-def test_back_from_a_second_link_is_the_first_calculator(url, visitor):
-    page = linked(visitor(), url, "one number")
+def test_back_from_a_second_link_is_the_first_calculator_and_then_the_laboratory(url, visitor):
+    page = linked(visit(visitor(), f"{url}/data"), url, "one number")
     first = risk_on(page)
     assert risk_on(linked(page, url, "one category")) != first
     page.go_back()
     settle(page)
     assert risk_on(page) == first
+    page.go_back()
+    page.get_by_role("heading", level=1, name="Data").wait_for()
+    page.get_by_test_id("stTopNavLink").first.wait_for()
 
 
 def test_the_fields_show_the_patient_through_a_change_of_model_a_reload_and_clearing(url, visitor):
