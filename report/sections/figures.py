@@ -48,7 +48,7 @@ def every_data_set(assessment: Assessment, progress: Progress | None = None) -> 
 def figures_table(results: Mapping[str, Evaluation | Bootstrap], names: Sequence[str] = tuple(FIGURES)) -> Table:
     rows = [[SIZE, *map(size_of, results.values())]]
     rows += [[name, *(figure_of(each, name) for each in results.values())] for name in names]
-    return Table(["Figure", *results], rows)
+    return Table(["Measure", *results], rows)
 
 
 def size_of(result: Evaluation | Bootstrap) -> str:

@@ -72,7 +72,7 @@ def _optimism(corrected: Bootstrap) -> list[Block]:
         f"Harrell's bootstrap. Of {corrected.requested:,} resamples, {corrected.separated:,} were separated and "
         f"refitted by Firth's method, and {corrected.failed:,} failed and were left out."
     )
-    header, rows = ["Figure", TRAINING, "Optimism", CORRECTED], [row(name) for name in CORRECTED_FIGURES]
+    header, rows = ["Measure", TRAINING, "Optimism", CORRECTED], [row(name) for name in CORRECTED_FIGURES]
     moves = (
         "Fitted again on a resample, the model moves a person's risk by "
         f"{100 * corrected.mean_risk_change:.1f} percentage points on average."

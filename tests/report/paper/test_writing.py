@@ -191,3 +191,8 @@ def test_an_awkward_fit_still_has_a_report(case):
     document = assembled(AWKWARD[case](), Options(left_out=()))
     assert not re.search(r"\b(nan|None|inf)\b", text_of(document))
     assert len(docx.Document(io.BytesIO(to_word(document))).tables) >= len(document.tables) > 2
+
+
+def test_only_a_picture_is_called_a_figure():
+    headers = {each.header[0] for each in assembled(study_of(), external=LATER).tables}
+    assert ("Measure" in headers, "Figure" in headers) == (True, False)
