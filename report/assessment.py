@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from logitlab.core import InputError, Message, Model, bootstrap, cross_validate, data_checks, recalibrate
 from logitlab.core.model import Matching, Performance, Progress
+from logitlab.core.regression import log_odds, sigmoid
 from logitlab.core.table import ColumnFacts, Table
 from logitlab.core.validation import Bootstrap, CrossValidation, Evaluation, is_fixed, leave_one_out, suits_bootstrap
 from logitlab.report.external import External, Judged, Recalibration, Refit, shifted
@@ -185,7 +186,14 @@ class Assessment:
             except InputError as problem:
                 return str(problem)
 
-        return study.memo("sites", compute, column)
+        found, prevalence = study.memo("sites", compute, column), self.choices.prevalence
+        if isinstance(found, str) or prevalence is None:
+            return found
+
+        def weighted() -> dict[str, Evaluation]:
+            return {site: _site_at(each, study.model, prevalence) for site, each in found.items()}
+
+        return study.memo("sites at prevalence", weighted, (column, prevalence))
 
     @property
     def subgroup_columns(self) -> list[str]:
@@ -239,6 +247,15 @@ class Assessment:
             return replace(shifted(result, model, prevalence), prevalence=prevalence)
 
         return self.study.memo(f"{name} at prevalence", compute, (result, prevalence))
+
+
+def _site_at(site: Evaluation, model: Model, prevalence: float) -> Evaluation:
+    """Its cases were oversampled by the same factor as all the cases, so it has a real prevalence of its own."""
+    if site.one_class:
+        return site
+    oversampling = log_odds(model.events / model.rows_used) - log_odds(prevalence)
+    own = float(sigmoid(log_odds(site.events / site.rows) - oversampling))
+    return replace(shifted(site, model, prevalence), prevalence=own)
 
 
 def _grouping(facts: dict[str, ColumnFacts], but: list[str], most_numbers: int) -> list[str]:

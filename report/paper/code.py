@@ -57,6 +57,8 @@ def _internal(assessment: Assessment) -> Iterator[str]:
     if TEST in assessment.held_out:
         yield _printed("tested", _on_own_rows(assessment, "test"))
     if assessment.site_column and not isinstance(assessment.sites(), str):
+        if prevalence:
+            yield "# At the sample's own share of events, where the report's observed over expected is at the real one."
         yield f"sites = {call('leave_one_out', 'model', 'table', repr(assessment.site_column), seed=study.seed)}"
 
 

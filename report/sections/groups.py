@@ -53,6 +53,8 @@ def _by_group(groups: Mapping[str, Evaluation], title: str, lead: str, caption: 
         f"A dash: fewer than {SMALLEST_GROUP} rows have the event, or do not." * (len(measured) < len(named)),
         f"Not shown: {plural(len(groups) - len(named), 'group')} of fewer than {SMALLEST_GROUP} rows."
         * (len(named) < len(groups)),
+        "Figures follow the real prevalence, taking cases to be oversampled alike in every group."
+        * any(each.prevalence for each in measured.values()),
     ]
     note = " ".join(filter(None, notes))
     if not measured:

@@ -199,3 +199,15 @@ def test_every_exported_table_and_chart_has_a_caption_and_a_name_of_its_own():
         found = [each for each in flattened(blocks) if isinstance(each, kind)]
         assert all(each.caption for each in found)
         assert len({each.name for each in found}) == len(found)
+
+
+def test_sites_left_out_follow_the_real_prevalence():
+    assessment = assessed(FITTED, sites="site", prevalence=0.02)
+    shift = logit(0.02) - logit(FIRST["diabetes"].mean())
+    for site, result in assessment.sites().items():
+        own, others = FIRST[FIRST["site"] == site], FIRST[FIRST["site"] != site]
+        risks = expit(logit(fit(others, "diabetes", PREDICTORS).predict(own).risk) + shift)
+        weights = np.where(own["diabetes"], np.exp(shift), 1)
+        assert result.observed == pytest.approx(np.average(own["diabetes"], weights=weights))
+        assert result.mean_predicted == pytest.approx(np.average(risks, weights=weights))
+    assert "real prevalence" in words_of(groups.sites(assessment))
