@@ -70,13 +70,20 @@ def odds_ratio_table(model: Model, adjusted: list[Effect], crude: list[Effect]) 
 
     notes = [
         "OR, odds ratio; CI, confidence interval.",
-        "Crude: each predictor alone and without shrinkage, on the same rows." * bool(crude),
+        _crude_note(model) * bool(crude),
         "Adjusted: for all the other predictors." * (len(model.predictors) > 1),
         "A spline has no single odds ratio, so two of its values are compared." * bool(model.design.knots),
         inference_note(model),
     ]
     caption = f"{'Crude and adjusted odds' if crude else 'Odds'} ratios for {model.outcome.phrase}"
     return Table(header, list(rows()), caption, "odds-ratios", " ".join(filter(None, notes)))
+
+
+def _crude_note(model: Model) -> str:
+    if model.procedure and model.procedure.settings.firth:
+        return "Crude: each predictor alone, on the same rows, by Firth's method."
+    unless = ", or by Firth's method where it separates the outcome" * (model.method != "likelihood")
+    return f"Crude: each predictor alone, on the same rows, by maximum likelihood{unless}."
 
 
 def _crude_ratios(study: Study, increments: Increments | None) -> list[Effect]:

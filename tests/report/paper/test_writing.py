@@ -196,3 +196,13 @@ def test_an_awkward_fit_still_has_a_report(case):
 def test_only_a_picture_is_called_a_figure():
     headers = {each.header[0] for each in assembled(study_of(), external=LATER).tables}
     assert ("Measure" in headers, "Figure" in headers) == (True, False)
+
+
+def test_crude_odds_ratios_are_not_called_unpenalised_when_they_are_firths():
+    def note(study):
+        return next(each.note for each in assembled(study).tables if each.name.endswith("odds-ratios"))
+
+    separated = PEOPLE.assign(died=PEOPLE.died | (PEOPLE.stage == "III"))
+    assert "same rows, by maximum likelihood." in note(study_of())
+    assert "same rows, by Firth's method." in note(study_of(firth=True))
+    assert "by Firth's method where it separates" in note(study_of(separated))
