@@ -13,10 +13,10 @@ from logitlab.report.blocks import Text
 from logitlab.report.study import CORRECTED, CROSS_VALIDATED, TEST
 
 GRADES = (
-    (0.9, "very well"),
-    (0.8, "well"),
-    (0.7, "moderately well"),
-    (0.6, "poorly"),
+    (0.9, "very good"),
+    (0.8, "good"),
+    (0.7, "moderately good"),
+    (0.6, "poor"),
     (0.0, "hardly better than chance"),
 )
 # A fault must be both beyond chance and this large. The shift is calibration-in-the-large.
@@ -77,8 +77,8 @@ def _discrimination(model: Model, figures: Evaluation | Bootstrap, source: str) 
     if lower <= 0.5:
         return f"The model cannot be told from guessing: {figure}."
     grade = next(grade for least, grade in GRADES if auc >= least)
-    verb = "separates" if upper - lower <= WIDEST_AUC_INTERVAL else "seems, on few rows, to separate"
-    return f"The model {verb} people with and without {model.outcome.phrase} {grade}: {figure}."
+    verb = "is" if upper - lower <= WIDEST_AUC_INTERVAL else "seems, on few rows,"
+    return f"The model {verb} {grade} at telling who has the outcome ({model.outcome.phrase}): {figure}."
 
 
 def calibration_faults(result: Evaluation, is_random_split: bool = False) -> tuple[list[str], bool]:

@@ -62,7 +62,7 @@ def test_level_slope_and_curve_each_forbid_face_value(change, fault):
 
 def test_few_new_rows_settle_nothing():
     assert "too few to say" in said(SOUND, patients(150, seed=1))
-    assert "seems, on few rows, to separate" in said(SOUND, patients(60, seed=1))
+    assert "seems, on few rows," in said(SOUND, patients(60, seed=1))
 
 
 def test_an_open_check_of_non_linearity_forbids_face_value():
@@ -123,3 +123,8 @@ def test_a_published_model_that_doubles_the_risk_is_badly_calibrated():
     text = said(Study.of(model, FIRST))
     assert "badly calibrated, with risks that are too high on average" in text
     assert "Riley" not in text
+
+
+def test_any_outcomes_name_reads_well():
+    died = study(patients().rename(columns={"diabetes": "died"}), outcome="died")
+    assert "good at telling who has the outcome (died): AUC" in said(died)
