@@ -223,9 +223,8 @@ class Assessment:
         return repeats * (size if is_fixed(model) else 2 * size + 2000)
 
     def _bootstrapped(self, model: Model, *arguments: Any) -> Bootstrap:
-        result = bootstrap(model, *arguments)
-        # Unless values were imputed, its rows are the training rows, which need not be held twice.
-        return result if self.study.recipe.imputations else replace(result, apparent=self.study.on_training)
+        """Its rows are the training rows, which need not be held twice."""
+        return replace(bootstrap(model, *arguments), apparent=self.study.on_training)
 
     def _resampled(self, name: str, method: Callable[..., T], count: int, progress: Progress | None) -> T | None:
         study = self.study

@@ -16,6 +16,7 @@ from logitlab.core.table import hold_out as hold_out_rows
 from logitlab.core.table.cohort import Cohort, Flow, select
 from logitlab.core.table.columns import Table, as_labels, row_count
 from logitlab.core.table.survey import ColumnFacts, survey
+from logitlab.core.validation import on_own_rows
 from logitlab.core.validation.evaluation import Evaluation
 from logitlab.core.wording import plural
 from logitlab.report.memo import Memo
@@ -141,7 +142,12 @@ class Study:
 
     @property
     def on_training(self) -> Evaluation:
-        return self.memo(TRAINING, lambda: Evaluation.of(self.model, self.training, is_own=True))
+        def compute() -> Evaluation:
+            if self.is_development and self.recipe.imputations and self.model.converged:
+                return on_own_rows(self.model, self.training, self.seed)
+            return Evaluation.of(self.model, self.training, is_own=True)
+
+        return self.memo(TRAINING, compute)
 
     @property
     def on_test(self) -> Evaluation | None:

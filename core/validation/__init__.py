@@ -11,6 +11,7 @@ from logitlab.core.validation.internal import (
     bootstrap,
     cross_validate,
     is_fixed,
+    on_own_rows,
     suits_bootstrap,
     validate,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "leave_one_out",
     "minimum_sample_size",
     "nested_test",
+    "on_own_rows",
     "recalibrate",
     "suits_bootstrap",
     "validate",

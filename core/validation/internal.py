@@ -137,6 +137,12 @@ def bootstrap(
     )
 
 
+def on_own_rows(model: Model, table: Table, seed: int = 0) -> Evaluation:
+    """The apparent figures, which the bootstrap corrects. A row with a gap is imputed without its outcome."""
+    repeater = Repeater.of(model, Development.behind(model, table), seed)
+    return repeater.evaluation(repeater.logits(model))
+
+
 def cross_validate(
     model: Model, table: Table, folds: int = 10, seed: int = 0, progress: Progress | None = None
 ) -> CrossValidation:

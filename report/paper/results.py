@@ -61,9 +61,8 @@ def performance(assessment: Assessment, cite: Cite) -> Sentences:
         yield "The fit did not converge, so no performance is claimed for it."
         return
     if validation := assessment.validation():
-        own = assessment.on_training
-        if own.rows == assessment.study.model.rows_used:  # after imputation it is of the complete rows alone
-            yield f"In its own training rows, which flatter it, the model's AUC was {words.number(own.auc)}."
+        apparent = words.number(assessment.on_training.auc)
+        yield f"In its own training rows, which flatter it, the model's AUC was {apparent}."
         yield _figures(source_of(assessment, validation.rows), validation.figures)
     for rows, result in reversed(assessment.held_out.items()):
         yield _figures(source_of(assessment, rows), result)

@@ -37,8 +37,8 @@ def every_data_set(assessment: Assessment, progress: Progress | None = None) -> 
         "In brackets, 95% confidence intervals." * study.model.converged,
         "Training rows flatter a model." * (TRAINING in results),
         "A corrected figure's interval is that of the training rows, moved by the optimism." * (CORRECTED in results),
-        "Cross-validation imputes missing values; the other columns are of complete rows."
-        * bool(study.recipe.imputations and folded),
+        "The model's own rows are judged with their gaps imputed; any others must be complete."
+        * bool(study.is_development and study.recipe.imputations and folded),
         "The first file's rows are weighted to the real prevalence, except in the bootstrap." * bool(prevalence),
     ]
     table = figures_table(results)._replace(note=" ".join(filter(None, notes)))

@@ -12,7 +12,7 @@ MODULES = {
         "Matching Model bootstrap cross_validate crude_odds_ratios evaluate fit hold_out minimum_sample_size "
         "odds_ratios predictor_tests recalibrate split synthetic"
     ),
-    "logitlab.core.validation": "Evaluation compared leave_one_out",
+    "logitlab.core.validation": "Evaluation compared leave_one_out on_own_rows",
     "logitlab.data": "load_cohort read_table",
     "logitlab.report.comparison": "learners_for",
 }

@@ -211,3 +211,13 @@ def test_sites_left_out_follow_the_real_prevalence():
         assert result.observed == pytest.approx(np.average(own["diabetes"], weights=weights))
         assert result.mean_predicted == pytest.approx(np.average(risks, weights=weights))
     assert "real prevalence" in words_of(groups.sites(assessment))
+
+
+def test_an_imputed_models_training_rows_are_all_of_them():
+    """The complete ones are mostly cases, so alone they would call the model's risks too low."""
+    is_lost = (FIRST["diabetes"] == 0) & (FIRST.index % 2 == 0)
+    assessment = assessed(study(FIRST.assign(age=FIRST["age"].mask(is_lost)), imputations=3), resamples=3, folds=3)
+    own = assessment.on_training
+    assert (own.rows, own.events) == (len(FIRST), FIRST["diabetes"].sum())
+    assert own.observed_over_expected == pytest.approx(1, abs=0.05)
+    assert f"AUC | {own.auc:.3f} |" in words_of(internal.internal_validation(assessment))
