@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.model import RECALIBRATED, Category, Development, Model, Progress, Sample
+from logitlab.core.model import RECALIBRATED, Category, Development, Model, Progress, Sample, completed
 from logitlab.core.regression import intercept_shift, log_odds, regress
 from logitlab.core.table import Table, fold_numbers
 from logitlab.core.validation.evaluation import Evaluation
@@ -24,7 +24,7 @@ class Learner(NamedTuple):
 
     model: Model
     table: Table  # that the model was fitted on
-    fit_predict: Callable[[Array, Array, Array], Array]  # (X, y, new X) -> risks. X may hold NaN
+    fit_predict: Callable[[Array, Array, Array], Array]  # (X, y, new X) -> risks.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Contender:
     def logits(self, fold_of_row: Array | None, seed: int, progress: Progress | None) -> Array:
         """For the rows of `alone`. `fold_of_row` is for every row of the table."""
         if self.learner:
-            return self._learnt(self.learner, fold_of_row, progress)
+            return self._learnt(self.learner, fold_of_row, np.random.default_rng(seed), progress)
         if fold_of_row is None or not self.is_fitted_here:
             return self.alone.logits
         if self.development is None:
@@ -74,20 +74,23 @@ class Contender:
             logits[is_held] = a + b * old[is_held]
         return logits
 
-    def _learnt(self, learner: Learner, fold_of_row: Array | None, progress: Progress | None) -> Array:
+    def _learnt(
+        self, learner: Learner, fold_of_row: Array | None, random: np.random.Generator, progress: Progress | None
+    ) -> Array:
+        """Gaps are imputed as the model's are. Left open, they would tell a learner which rows lack a value."""
         if self.development is None or fold_of_row is None:
             taught = Development.behind(learner.model, learner.table)
             names = [each.name for each in learner.model.predictors]
             new = _plain_values(taught, Sample.of(learner.model, self.table).values, names)
-            risks = learner.fit_predict(_plain_values(taught, taught.values, names), taught.y, new)
+            risks = learner.fit_predict(_to_learn_from(taught, names, random), taught.y, new)
         else:
-            X, y = (
-                _plain_values(self.development, self.development.values, self.development.procedure.predictors),
-                self.alone.y,
-            )
-            folds, risks = fold_of_row[self.alone.used], np.empty(len(y))
+            own, names = self.development, list(self.development.procedure.predictors)
+            copies = completed(own, random, with_outcome=False)
+            new = np.mean([_plain_values(own, copy.values, names) for copy in copies], axis=0)
+            folds, risks = fold_of_row[self.alone.used], np.empty(len(own.y))
             for done, fold in enumerate(numbers := np.unique(folds), 1):
-                risks[folds == fold] = learner.fit_predict(X[folds != fold], y[folds != fold], X[folds == fold])
+                taught, is_held = own.take(np.flatnonzero(folds != fold)), folds == fold
+                risks[is_held] = learner.fit_predict(_to_learn_from(taught, names, random), taught.y, new[is_held])
                 if progress:
                     progress(done / len(numbers))
         return log_odds(np.clip(risks, NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
@@ -122,12 +125,18 @@ def shared_folds(contenders: list[Contender], common: Array, folds: int, seed: i
     return fold_numbers(strata, folds, np.random.default_rng(seed), groups)
 
 
-def _plain_values(development: Development, values: dict[str, Array], names: list[str] | tuple[str, ...]) -> Array:
+def _to_learn_from(development: Development, names: list[str], random: np.random.Generator) -> Array:
+    """One imputation, since a learner that holds rows back to stop early would find their copies among the rest."""
+    procedure = replace(development.procedure, imputations=min(development.procedure.imputations, 1))
+    return _plain_values(development, completed(replace(development, procedure=procedure), random)[0].values, names)
+
+
+def _plain_values(development: Development, values: dict[str, Array], names: list[str]) -> Array:
     columns = []
     for predictor in map(development.design.predictor, names):
         column = values[predictor.name]
         if isinstance(predictor, Category):
-            columns += [np.where(column < 0, np.nan, column == index) for index in range(len(predictor.levels))]
+            columns += [(column == index).astype(float) for index in range(len(predictor.levels))]
         else:
             columns.append(column)
     if not columns:

@@ -38,10 +38,9 @@ def _fit_predict(make: Callable[[Array, int], Any], most: int, seed: int, X: Arr
     if len(y) > most:
         drawn = np.random.default_rng(seed).choice(len(y), most, replace=False)
         X, y = X[drawn], y[drawn]
-    is_known = ~np.isnan(X).all(axis=0)
-    if y.all() or not y.any() or not is_known.any():
+    if y.all() or not y.any():
         return np.full(len(new), y.mean())
-    return make(y, seed).fit(X[:, is_known], y).predict_proba(new[:, is_known])[:, 1]
+    return make(y, seed).fit(X, y).predict_proba(new)[:, 1]
 
 
 def _boosting(y: Array, seed: int) -> Any:

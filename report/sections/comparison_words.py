@@ -106,6 +106,8 @@ def how_learners_were_trained(contest: Contest) -> list[str]:
     how = "on the same folds" if is_folded else "on the model's own training rows"
     if model.rows_used * (1 - is_folded / contest.terms.folds) > most_rows(model):
         how += f", using {plural(most_rows(model), 'row')} drawn from them, so more rows might help them"
+    if any(each.code == "imputed" for each in model.messages):
+        how += ", with one imputation of the missing values"
     return [LEARNERS_SETTINGS, f"They were trained {how}."]
 
 

@@ -111,3 +111,20 @@ def test_a_model_for_fewer_people_is_named_as_the_reason_for_the_rows():
     text = said(Contest.of(everyone, [own("all", everyone), own("north", north)], FOLDS))
     assert f"the same {(PEOPLE.site == 'North').sum()} rows" in text
     assert "“north” is only for people with site" in text
+
+
+@pytest.mark.parametrize("is_second_file", [False, True])
+def test_machine_learning_learns_nothing_from_which_values_are_missing(is_second_file):
+    table, later = invented(1500).drop(columns="albumin"), invented(1500, seed=1)
+    study = study_of(
+        table.assign(crp=table.crp.mask((table.died == 0) & (table.index % 2 > 0))),
+        predictors=["age", "crp"],
+        imputations=3,
+    )
+    entry = own("mine", study)._replace(view=later, has_seen=False) if is_second_file else own("mine", study)
+    contest = Contest.of(study, [entry], Terms("file", is_second_file, 3, with_learners=True))
+    for name in (BOOSTING, FOREST):
+        result = contest.evaluations[name]
+        assert result.auc < contest.evaluations["mine"].auc + 0.02
+        assert result.mean_predicted == pytest.approx(result.observed, abs=0.05)
+    assert "one imputation" in said(contest)
