@@ -98,7 +98,7 @@ def beside_complete_rows(study: Study) -> list[Block]:
     rows = list(zip((title.replace("\n", ", ") for title in titles), *columns.values(), strict=True))
     note = "Missing information is the fraction of an estimate's variance that is due to the missing values."
     table = Table(["Odds ratio", *columns], rows, note=note * (shares is not None))
-    caption = "Odds ratios after multiple imputation, beside those of the complete rows"
+    caption = "Odds ratios after multiple imputation" + ", beside those of the complete rows" * bool(complete)
     blocks: list[Block] = [Text(_what_imputing_did(study, complete, list(fits.values()), shares))]
     if complete and len(titles) <= ROWS_ON_A_PAGE:
         blocks.append(paired_forest(fits, titles).captioned(caption, "imputed-and-complete"))
@@ -140,7 +140,9 @@ def _what_imputing_did(
     rows = plural(study.model.rows_used, "row" if study.test is None else "training row")
     imputations = study.recipe.imputations
     sentences = [f"The fit uses {imputations:,} imputations of {rows}."]
-    if complete is None:
+    if complete is None and study.model.candidates:
+        sentences.append("On the complete rows alone the penalty does not arrive at the same predictors.")
+    elif complete is None:
         sentences.append("The same model cannot be fitted to the complete rows alone.")
     else:
         pooled, alone = (np.log([each.upper / each.lower for each in fit]) for fit in fits)

@@ -71,3 +71,11 @@ def test_every_kind_of_imputed_model_has_both_fits(arguments):
     table = table_in(beside_complete_rows(study_of(HOLES, predictors=PREDICTORS, imputations=3, **arguments)))
     assert [title.split()[0] for title in table.header[1:3]] == ["Imputed", "Complete"]
     assert "–" not in table.rows[0]
+
+
+def test_a_lasso_that_chooses_otherwise_on_the_complete_rows_is_not_called_unfittable():
+    table = PEOPLE.assign(albumin=PEOPLE["albumin"].mask(PEOPLE["sex"] == "Male"))
+    study = study_of(table, predictors=["age", "sex", "albumin"], imputations=3, penalty="lasso", strength=0.005)
+    sentence, table = beside_complete_rows(study)
+    assert "does not arrive at the same predictors" in sentence.text
+    assert "complete" not in table.caption
