@@ -73,7 +73,7 @@ def odds_ratio_table(model: Model, adjusted: list[Effect], crude: list[Effect]) 
         _crude_note(model) * bool(crude),
         "Adjusted: for all the other predictors." * (len(model.predictors) > 1),
         "A spline has no single odds ratio, so two of its values are compared." * bool(model.design.knots),
-        inference_note(model),
+        inference_note(model) if has_intervals or not crude else _crude_intervals_only(model),
     ]
     caption = f"{'Crude and adjusted odds' if crude else 'Odds'} ratios for {model.outcome.phrase}"
     return Table(header, list(rows()), caption, "odds-ratios", " ".join(filter(None, notes)))
@@ -84,6 +84,11 @@ def _crude_note(model: Model) -> str:
         return "Crude: each predictor alone, on the same rows, by Firth's method."
     unless = ", or by Firth's method where it separates the outcome" * (model.method != "likelihood")
     return f"Crude: each predictor alone, on the same rows, by maximum likelihood{unless}."
+
+
+def _crude_intervals_only(model: Model) -> str:
+    why_not = inference_note(model)
+    return f"For the adjusted odds ratios, {why_not[0].lower()}{why_not[1:]}"
 
 
 def _crude_ratios(study: Study, increments: Increments | None) -> list[Effect]:

@@ -110,6 +110,6 @@ def _selection(study: Study, corrected: Bootstrap | None, folded: CrossValidatio
         for label in sorted(first, key=lambda label: -first[label])
     ]
     steady = sum(first.get(label, 0) >= 0.8 for label in kept)
-    text = f"Of the {plural(len(kept), 'term')} in the model, {steady:,} came back in at least 80% of the refits."
+    text = f"Of the {plural(len(kept), 'candidate')} in the model, {steady:,} came back in at least 80% of the refits."
     header = ["Candidate", "In the model", *(f"{name} that chose it" for name in shares)]
     return [Text(text), Table(header, rows, "How often each candidate was chosen", "selection")]

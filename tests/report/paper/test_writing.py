@@ -206,3 +206,10 @@ def test_crude_odds_ratios_are_not_called_unpenalised_when_they_are_firths():
     assert "same rows, by maximum likelihood." in note(study_of())
     assert "same rows, by Firth's method." in note(study_of(firth=True))
     assert "by Firth's method where it separates" in note(study_of(separated))
+
+
+def test_a_lassos_report_does_not_contradict_itself():
+    """Its crude odds ratios have intervals, and a category is one candidate but several terms."""
+    text = text_of(assembled(study_of(**KINDS["lasso"])))
+    assert "For the adjusted odds ratios, the penalty shrinks" in text
+    assert ("The model has 4 terms" in text, "Of the 3 candidates in the model" in text) == (True, True)
