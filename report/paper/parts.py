@@ -93,8 +93,9 @@ def _on_rows_shown(section: Callable[..., list[Block]], at_threshold: bool = Fal
 
 
 def _recalibration(assessment: Assessment, _: Options) -> list[Block]:
-    done = assessment.recalibration
-    return [*external.recalibration(assessment), *about_model.equation(done.model)] if done else []
+    if (done := assessment.recalibration) is None:
+        return []
+    return [*external.recalibration(assessment), Text("The recalibrated model is:"), *about_model.equation(done.model)]
 
 
 def _has_gaps(assessment: Assessment) -> bool:

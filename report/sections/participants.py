@@ -146,7 +146,7 @@ def data_sets(
     titles = _titles(study.recipe, groups["Development"]) | {outcome.name: outcome.phrase}
     sizes = {name: len(each.y) for name, each in sets.items()}
     table = characteristics_table(characterise(groups), sizes, titles, summary, tests, with_overall=False)
-    return [table.captioned("Characteristics of each data set", "data-sets")]
+    return [table.captioned("Characteristics of the rows analysed in each data set", "data-sets")]
 
 
 def _columns(study: Study, rows: DataSet, names: Sequence[str] | None, is_external: bool = False) -> dict[str, Column]:

@@ -145,7 +145,14 @@ def test_a_model_from_elsewhere_is_validated_and_not_called_developed():
 def test_what_evaluate_showed_is_in_the_report():
     later = LATER.assign(stage=np.where(LATER.index < 30, "IV", LATER.stage))
     document = assembled(study_of(), external=later, recalibration="slope", sites="site", subgroup="sex")
-    for phrase in ("Recalibrated on 270", "Cross-validated", "“IV” (30 rows)", "each value of site", "by sex"):
+    for phrase in (
+        "Recalibrated on 270",
+        "The recalibrated model is",
+        "Cross-validated",
+        "“IV” (30 rows)",
+        "each value of site",
+        "by sex",
+    ):
         assert phrase in text_of(document)
 
 
