@@ -28,13 +28,23 @@ def model(assessment: Assessment) -> Sentences:
         return
     yield from _penalty(study) if study.recipe.penalty else _fit(study)
     if study.recipe.cluster:
-        yield f"Rows with the same {study.recipe.title_of(study.recipe.cluster)} were treated as one cluster."
+        yield from _clusters(study, study.recipe.title_of(study.recipe.cluster))
     yield inference_note(fitted).replace(f"{OPTIMISTIC} Optimistic", "They are optimistic")
     yield "No rows were oversampled or weighted to balance the outcome."
     if prevalence := assessment.choices.prevalence:
         real = threshold_text(prevalence)
         yield f"The rows are a case-control sample, so the intercept was moved to a prevalence of {real}."
         yield Blank("the source of that prevalence")
+
+
+def _clusters(study: Study, title: str) -> Sentences:
+    clusters = study.on_training.clusters
+    assert clusters is not None
+    count = len(np.unique(clusters))
+    yield (
+        f"Rows with the same {title} were treated as one cluster: {plural(count, 'cluster')} in the "
+        f"training rows, of {words.number(len(clusters) / count, 1)} rows on average."
+    )
 
 
 def _fit(study: Study) -> Sentences:
@@ -124,6 +134,11 @@ def measures(assessment: Assessment) -> Sentences:
     if assessment.subgroup:
         yield f"Performance was also measured by {assessment.study.recipe.title_of(assessment.subgroup)}."
     yield "Confidence intervals are at 95%, and p-values are two-sided." * assessment.study.model.converged
+    if assessment.study.recipe.cluster:
+        yield (
+            "Those of sensitivity, specificity and predictive values, and any tests of characteristics, take each row "
+            "for a separate person."
+        )
 
 
 def updating(assessment: Assessment) -> Sentences:

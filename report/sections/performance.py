@@ -88,6 +88,8 @@ def _thresholds_table(result: Evaluation, rows: str, threshold: float) -> Table:
         "Youden's threshold has the greatest sensitivity plus specificity in these rows, which flatter it. It takes "
         "no account of what a miss or a false alarm costs."
     )
+    if result.clusters is not None:
+        note += " These intervals take each row for a separate person, so with clusters they may be too narrow."
     if result.prevalence:
         note += f" Predictive values and net benefit are for a prevalence of {threshold_text(result.prevalence)}."
     header = ["Threshold", threshold_text(threshold), f"Youden's, {threshold_text(youden)}"]

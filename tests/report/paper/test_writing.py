@@ -220,3 +220,10 @@ def test_a_lassos_report_does_not_contradict_itself():
     text = text_of(assembled(study_of(**KINDS["lasso"])))
     assert "For the adjusted odds ratios, the penalty shrinks" in text
     assert ("The model has 4 terms" in text, "Of the 3 candidates in the model" in text) == (True, True)
+
+
+def test_a_clustered_report_counts_its_clusters_and_says_which_intervals_ignore_them():
+    text = text_of(assembled(study_of(**KINDS["clustered"])))
+    assert f"{PEOPLE.patient.nunique()} clusters in the training rows, of 2.0 rows on average" in text
+    assert text.count("each row for a separate person") == 2
+    assert "separate person" not in text_of(assembled(study_of()))
