@@ -94,7 +94,9 @@ class Study:
         source, recipe = Source("the table given", "table"), Recipe.behind(model) or _recipe_like(model)
         ways: list[tuple[float, HoldOut | None]] = [(0.0, None)]
         if model.procedure and model.flow and (absent := row_count(table) - model.flow.in_file) > 0:
-            ways = [(test_share, hold_out), ((absent - 0.5) / row_count(table), None)]
+            exact = (absent - 0.5) / row_count(table)
+            # Clusters are split whole, so their share is known only to the 5% that the app's shares go up by.
+            ways = [(test_share, hold_out), (exact, None), (round(20 * exact) / 20, None)]
         for share, held in ways:
             with suppress(InputError):
                 training, test = _parts(table, recipe, share, held) if share or held else (table, None)

@@ -1,16 +1,16 @@
 """Several models on the same rows, none of them judged on a row that it was fitted to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.core import InputError, Matching, Message, Model, Recipe, split
+from logitlab.core import InputError, Matching, Message, Model, Recipe
 from logitlab.core.arrays import Array
 from logitlab.core.model import Development, Progress
-from logitlab.core.table import Table, row_count
+from logitlab.core.table import Table
 from logitlab.core.validation import Difference, Evaluation, Learner, NestedTest, compared, is_nested, nested_test
 from logitlab.report.comparison.learners import learners_for
 from logitlab.report.external import shifted
@@ -99,7 +99,7 @@ class Contest:
 
 def was_fitted_on(model: Model, table: Table, training: Table = None) -> bool:
     """On all of the table, on these training rows, or on the training part of a random split of it."""
-    return any(_fits(model, rows) for rows in _likely_rows(model, table, training))
+    return (training is not None and _fits(model, training)) or Study.of(model, table).is_development
 
 
 def on_whole_table(model: Model, table: Table) -> Model:
@@ -139,15 +139,3 @@ def _fits(model: Model, table: Table) -> bool:
     with suppress(InputError):
         return bool(Development.behind(model, table))
     return False
-
-
-def _likely_rows(model: Model, table: Table, training: Table) -> Iterator[Table]:
-    if model.procedure is None or model.flow is None:
-        return
-    yield table
-    if training is not None and training is not table:
-        yield training
-    share = round(20 * (1 - model.flow.in_file / row_count(table))) / 20  # the app's shares go in steps of 5%
-    if 0 < share < 1:
-        with suppress(InputError):
-            yield split(table, share, model.procedure.seed, model.procedure.cluster)[0]

@@ -227,3 +227,9 @@ def test_a_clustered_report_counts_its_clusters_and_says_which_intervals_ignore_
     assert f"{PEOPLE.patient.nunique()} clusters in the training rows, of 2.0 rows on average" in text
     assert text.count("each row for a separate person") == 2
     assert "separate person" not in text_of(assembled(study_of()))
+
+
+def test_a_model_fitted_on_a_share_of_the_clusters_is_known_to_be_this_tables():
+    people = PEOPLE.assign(patient=np.random.default_rng(0).integers(0, 60, len(PEOPLE)))
+    model = study_of(people, test_share=0.3, cluster="patient").model
+    assert report_of(model, people).title.startswith("Development")
