@@ -6,7 +6,8 @@ from itertools import count
 from logitlab.core import Model
 from logitlab.report.comparison import BOOSTING, FOREST
 from logitlab.ui.compare.results import CURRENT, seen_path
-from logitlab.ui.state import OWN, SECOND, EquationDraft, value_at
+from logitlab.ui.evaluate import origin_of
+from logitlab.ui.state import KEPT, OWN, SECOND, EquationDraft, value_at
 from logitlab.ui.visit import choose, project
 
 LONGEST_NAME = 50
@@ -89,6 +90,7 @@ def rename(old: str, wanted: str) -> str:
         choose(path, {new if name == old else name: each for name, each in value_at(project(), path).items()})
     for path in (each for each in NAMING if value_at(project(), each) == old):
         choose(path, new)
+    choose("score", project().score.moved(KEPT + old, KEPT + new).moved(origin_of(old), origin_of(new)))
     return new
 
 

@@ -1,7 +1,14 @@
 """The Evaluate page, and its results for other pages."""
 
 from logitlab.ui.evaluate.judging import case_control
-from logitlab.ui.evaluate.models import added_model, current_model, recalibrated_model, recalibrations, warnings_of
+from logitlab.ui.evaluate.models import (
+    added_model,
+    current_model,
+    origin_of,
+    recalibrated_model,
+    recalibrations,
+    warnings_of,
+)
 from logitlab.ui.evaluate.page import draw
 from logitlab.ui.evaluate.results import (
     File,
@@ -24,6 +31,7 @@ __all__ = [
     "draw",
     "file_in",
     "matching_path",
+    "origin_of",
     "recalibrated_model",
     "recalibrations",
     "refitting",

@@ -13,11 +13,11 @@ from logitlab.report.calculator import wording
 from logitlab.ui import shell
 from logitlab.ui.evaluate import added_model, current_model, recalibrated_model, recalibrations
 from logitlab.ui.score import links
-from logitlab.ui.state import LINKED
+from logitlab.ui.state import KEPT, LINKED
 from logitlab.ui.visit import cached, choose, project
 from logitlab.ui.widgets import bind, error, show, take_model, titled
 
-CURRENT, FILE, BUNDLED, KEPT = "current", "file", "bundled:", "kept:"
+CURRENT, FILE, BUNDLED = "current", "file", "bundled:"
 UNCHECKED = "Logit Lab has not checked it or what it says of itself."
 FROM_A_LINK = f"This is the sender's model, and {UNCHECKED}"
 GONE = "The model that you chose is no longer there. Choose another."

@@ -34,7 +34,7 @@ from logitlab.ui.state.opening import open_project
 from logitlab.ui.state.paths import Path, value_at
 from logitlab.ui.state.project import Project
 from logitlab.ui.state.report_choices import ReportChoices
-from logitlab.ui.state.score_choices import LINKED, ScoreChoices
+from logitlab.ui.state.score_choices import KEPT, LINKED, ScoreChoices
 from logitlab.ui.state.simulation import Simulation, coefficient_range
 from logitlab.ui.state.sources import (
     CAPTIONS,
@@ -56,6 +56,7 @@ __all__ = [
     "BATCH",
     "CAPTIONS",
     "FIRST",
+    "KEPT",
     "LEAST_PERCENT",
     "LINKED",
     "MOST_PERCENT",

@@ -10,7 +10,7 @@ from logitlab.ui.state.files import BATCH, about_file
 from logitlab.ui.state.limits import Between
 from logitlab.ui.state.schema import PRIVATE
 
-LINKED = "link"
+LINKED, KEPT = "link", "kept:"  # origins; the second is followed by the name of a model on the Compare page
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,18 @@ class ScoreChoices:
             return replace(self, is_standalone=False)
         fresh = replace(self.without_names(LINKED), has_patient=False, answers={}, pinned=(), is_patient_damaged=False)
         return replace(fresh, origin=LINKED, link=link or "", is_standalone=True, linked_patient=patient)
+
+    def moved(self, old: str, new: str) -> "ScoreChoices":
+        """For when the same model takes another origin."""
+
+        def follow(key: str) -> str:
+            return new + key.removeprefix(old) if key.startswith(f"{old} ") else key
+
+        titles, descriptions = (
+            {follow(key): text for key, text in each.items()} for each in (self.titles, self.descriptions)
+        )
+        origin = new if self.origin == old else self.origin
+        return replace(self, origin=origin, titles=titles, descriptions=descriptions)
 
     def without_names(self, origin: str) -> "ScoreChoices":
         """For when another model takes this origin."""

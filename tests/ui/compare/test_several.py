@@ -220,3 +220,14 @@ def test_a_model_of_another_outcome_is_left_out_and_the_rest_are_compared():
     text = text_of(with_predictors(pin(with_predictors(app, ["age", "sex"], outcome="died"), "Two"), ["age"]))
     assert "“Relapse” is left out. It predicts relapsed = 1" in text
     assert "likelihood-ratio" in text
+
+
+@pytest.mark.parametrize("kind", ["kept", "recalibrated"])
+def test_score_stays_on_a_model_that_is_renamed(kind):
+    app = with_predictors(pin(opened({"second": LATER}), "A"), ["age"])
+    for path, value in (("score.origin", f"{kind}:A"), (("evaluate.second_recalibrations", "A"), "slope")):
+        workspace_of(app).choose(path, value)
+    workspace_of(app).choose(("views", "compare_open"), "A")
+    run(widget(run(app).text_input, "Model's name").set_value("B"))
+    assert project_of(app).score.origin == f"{kind}:B"
+    assert not go(app, "score").error
