@@ -64,8 +64,8 @@ def _provenance(model: Model) -> str:
 
 def _eligibility(model: Model) -> str:
     titles = model.procedure.labels if model.procedure else {}
-    rules = [f"{titles.get(each.name) or each.name} {each.condition}" for each in model.filters]
-    return f"For people with {listed(rules, most=len(rules))}." if rules else ""
+    rules = [f"“{titles.get(each.name) or each.name}” is {each.condition.removeprefix('= ')}" for each in model.filters]
+    return f"Use it only where {listed(rules, most=len(rules))}." if rules else ""
 
 
 def _notes(model: Model) -> list[str]:

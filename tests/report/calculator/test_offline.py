@@ -27,7 +27,12 @@ def test_it_says_whom_it_is_for_how_well_it_did_and_its_warnings(tmp_path):
     model = replace(model, title="Ward score", performance=(later.performance("external"),))
     write_calculator(model.with_messages([plain_text(text="A check is open.")]), tmp_path / "ward.html")
     text = html.unescape((tmp_path / "ward.html").read_text())
-    for expected in ("<h1>Ward score", "For people with Age at least 40.", f"AUC {later.auc:.2f}", "A check is open."):
+    for expected in (
+        "<h1>Ward score",
+        "Use it only where “Age” is at least 40.",
+        f"AUC {later.auc:.2f}",
+        "A check is open.",
+    ):
         assert expected in text
 
 
