@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
-from logitlab.core import InputError, Message
+from logitlab.core import InputError
 from logitlab.core.model import Progress
-from logitlab.core.table import anonymous
 from logitlab.core.version import VERSION
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, Text
@@ -16,7 +15,7 @@ from logitlab.report.paper.comparison import comparison_methods
 from logitlab.report.paper.methods import METHODS
 from logitlab.report.paper.parts import CHECKLIST, CODE, PARTS, PERFORMANCE, TEXT, Options
 from logitlab.report.paper.results import RESULTS
-from logitlab.report.privacy import SMALLEST_GROUP
+from logitlab.report.rare_levels import exported
 from logitlab.report.sections.verdict import verdict
 
 
@@ -64,23 +63,14 @@ def _summary(assessment: Assessment, numbering: Numbering) -> list[Piece]:
     source = assessment.study.source
     pieces: list[Piece] = [Heading("Summary"), Paragraph([each.text for each in verdict(assessment)])]
     pieces += [Text(source.caption, "warning")] * source.is_simulated
-    if cautions := list(_cautions([*assessment.model.messages, *assessment.checks])):
+    if cautions := _cautions(assessment):
         numbering.labels["cautions"] = ["Summary"]
         pieces += cautions
     return [*pieces, Text(f"Data: {source.title}. Written by Logit Lab {VERSION} on {date.today()}.", "note")]
 
 
-def _cautions(messages: Sequence[Message]) -> Iterator[Text]:
-    """Whether the few people of a rare level had the event is theirs to know."""
-    rare = {each.arguments["column"] for each in messages if each.code == "rare-levels"}
-    texts = {}
-    for each in map(anonymous, messages):
-        if each.code == "rare-levels":
-            text = f"“{each.arguments['column']}” has levels of under {SMALLEST_GROUP} rows."
-            texts[text] = each.severity
-        elif not (each.code == "one-sided-levels" and each.arguments["column"] in rare):
-            texts[each.text] = each.severity
-    return (Text(text, severity) for text, severity in texts.items())
+def _cautions(assessment: Assessment) -> list[Text]:
+    return exported([*assessment.model.messages, *assessment.checks], assessment.study)
 
 
 def _chapters(assessment: Assessment, options: Options, numbering: Numbering) -> Iterator[Piece]:

@@ -8,6 +8,7 @@ from logitlab.core.wording import listed, plural, quoted
 from logitlab.report.assessment import Assessment
 from logitlab.report.document import Blank
 from logitlab.report.paper import analysis
+from logitlab.report.rare_levels import unnamed
 from logitlab.report.study import Study
 
 Sentences = Iterator[str]
@@ -38,7 +39,7 @@ def outcome(assessment: Assessment) -> Sentences:
 
 
 def predictors(assessment: Assessment) -> Sentences:
-    study, design = assessment.study, assessment.study.model.design
+    study, design = assessment.study, unnamed(assessment.study).model.design
     recipe = study.recipe
     if study.model.candidates:
         yield f"The candidate predictors were {listed(map(recipe.title_of, recipe.predictors), EVERY)}."

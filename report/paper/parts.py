@@ -1,13 +1,14 @@
 """The parts that a report can have, in order, each made of the sections that the pages show."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, Chart, Text
 from logitlab.report.comparison import Contest
 from logitlab.report.privacy import SMALLEST_GROUP
+from logitlab.report.rare_levels import note_on, stand_ins, unnamed, unnamed_model
 from logitlab.report.sections import external, figures, groups, internal, participants, performance
 from logitlab.report.sections import model as about_model
 from logitlab.report.sections.characteristics import BY_SHAPE
@@ -51,6 +52,11 @@ def can_show_rows(assessment: Assessment) -> bool:
     return min(result.events, result.rows - result.events) >= SMALLEST_GROUP
 
 
+def _unnamed(assessment: Assessment) -> Assessment:
+    """For the parts that name the model's levels. Performance is not worked out again from it."""
+    return replace(assessment, study=unnamed(assessment.study))
+
+
 def _flow(assessment: Assessment, _: Options) -> list[Block]:
     study, second = assessment.study, assessment.external
     blocks = participants.flow(study) if study.is_development else []
@@ -70,13 +76,14 @@ def _characteristics(assessment: Assessment, options: Options) -> list[Block]:
 
 
 def _coefficients(assessment: Assessment, _: Options) -> list[Block]:
-    study, model = assessment.study, assessment.model
+    note, shown = note_on(stand_ins(assessment.study)), _unnamed(assessment)
+    study, model = shown.study, shown.model
     table = about_model.coefficients(study) if model is study.model else [about_model.coefficient_table(model)]
-    return [*about_model.equation(model), *table]
+    return [*about_model.equation(model), *[Text(note, "note")] * bool(note), *table]
 
 
 def _run(assessment: Assessment, _: Options) -> list[Block]:
-    study = assessment.study
+    study = unnamed(assessment.study)
     chart = loss_chart(study, {}).captioned("The loss as the solver ran", "loss")
     truth = (each for each in against_truth(study) if isinstance(each, Chart))
     return [chart, *(each.captioned("Estimated coefficients beside the true ones", "truth") for each in truth)]
@@ -95,7 +102,11 @@ def _on_rows_shown(section: Callable[..., list[Block]], at_threshold: bool = Fal
 def _recalibration(assessment: Assessment, _: Options) -> list[Block]:
     if (done := assessment.recalibration) is None:
         return []
-    return [*external.recalibration(assessment), Text("The recalibrated model is:"), *about_model.equation(done.model)]
+    return [
+        *external.recalibration(assessment),
+        Text("The recalibrated model is:"),
+        *about_model.equation(unnamed_model(done.model, stand_ins(assessment.study))),
+    ]
 
 
 def _has_gaps(assessment: Assessment) -> bool:
@@ -106,8 +117,10 @@ def _has_gaps(assessment: Assessment) -> bool:
 PARTS = {
     "flow": Part(PARTICIPANTS, "Flow diagram", _flow),
     "characteristics": Part(PARTICIPANTS, "Characteristics", _characteristics),
-    "missing": Part(PARTICIPANTS, "Missing values", lambda each, _: missing_values(each.study), _has_gaps),
-    "selection": Part(MODEL, "Tuning", lambda each, _: selection(each.study), lambda each: each.study.model.tuning),
+    "missing": Part(PARTICIPANTS, "Missing values", lambda each, _: missing_values(unnamed(each.study)), _has_gaps),
+    "selection": Part(
+        MODEL, "Tuning", lambda each, _: selection(unnamed(each.study)), lambda each: each.study.model.tuning
+    ),
     "run": Part(
         MODEL,
         "The solver's run",
@@ -118,12 +131,17 @@ PARTS = {
     "profile": Part(
         MODEL,
         "Profile intervals",
-        lambda each, _: about_model.profile_table(each.study),
+        lambda each, _: about_model.profile_table(unnamed(each.study)),
         lambda each: each.study.model.uncertainty == "wald" and about_model.can_test(each.study),
     ),
-    "effects": Part(MODEL, "Odds ratios", lambda each, _: effects(each.study, each.choices.increments, each.at)),
+    "effects": Part(
+        MODEL, "Odds ratios", lambda each, _: effects(unnamed(each.study), each.choices.increments, each.at)
+    ),
     "curves": Part(
-        MODEL, "Curves", lambda each, _: about_model.curves(each.study), lambda each: each.study.model.design.knots
+        MODEL,
+        "Curves",
+        lambda each, _: about_model.curves(unnamed(each.study)),
+        lambda each: each.study.model.design.knots,
     ),
     "tests": Part(
         MODEL,
@@ -134,10 +152,10 @@ PARTS = {
     "inflation": Part(
         MODEL,
         "Variance inflation",
-        lambda each, _: inflation(each.study.model),
+        lambda each, _: inflation(unnamed(each.study).model),
         lambda each: each.study.model.has_tests,
     ),
-    "nomogram": Part(MODEL, "Nomogram", lambda each, _: nomogram_section(each.model)),
+    "nomogram": Part(MODEL, "Nomogram", lambda each, _: nomogram_section(_unnamed(each).model)),
     "performance": Part(PERFORMANCE, "Every data set", lambda each, _: figures.every_data_set(each)),
     "discrimination": Part(PERFORMANCE, "Discrimination", _on_rows_shown(performance.discrimination)),
     "calibration": Part(PERFORMANCE, "Calibration", _on_rows_shown(performance.calibration)),

@@ -8,6 +8,7 @@ from logitlab.core.wording import listed, plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.paper.parts import can_show_rows
+from logitlab.report.rare_levels import unnamed
 from logitlab.report.sections.effects import adjusted_ratios
 from logitlab.report.sections.performance import threshold_text
 from logitlab.report.sections.selection import what_was_kept
@@ -39,7 +40,7 @@ def model(assessment: Assessment, cite: Cite) -> Sentences:
     yield _citing(
         f"The model has {plural(len(fitted.kept) - 1, 'term')} besides its intercept", cite("coefficients", "nomogram")
     )
-    ratios = adjusted_ratios(study, assessment.choices.increments, assessment.at)
+    ratios = adjusted_ratios(unnamed(study), assessment.choices.increments, assessment.at)
     if 0 < len(ratios) <= MOST_RATIOS_QUOTED:
         each_said = (
             f"{words.ratio(each.odds_ratio, each.lower, each.upper)} for {each.title}, {each.change}"

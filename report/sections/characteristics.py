@@ -71,7 +71,10 @@ def _rows(found: Characteristic, title: str, summaries: list[Summary], is_median
 
 def _levels(found: Characteristic, summaries: list[Summary]) -> Iterator[list[str]]:
     """A level that only a few people have may be their name, so those are pooled and go unnamed."""
-    totals = found.overall.counts or [0] * len(found.levels)
+    # The rows of different data sets do not add up to a group.
+    totals = [
+        max((each.counts[index] for each in summaries if each.counts), default=0) for index in range(len(found.levels))
+    ]
     members = [(level, [index]) for index, level in enumerate(found.levels) if totals[index] >= SMALLEST_GROUP]
     if rare := [index for index, total in enumerate(totals) if total < SMALLEST_GROUP]:
         members.append((f"Other ({len(rare):,} rare)", rare))

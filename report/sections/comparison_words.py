@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from logitlab.core.table import anonymous
 from logitlab.core.validation import Difference, Evaluation
 from logitlab.core.wording import listed, plural, quoted
 from logitlab.report import words
 from logitlab.report.blocks import Text
 from logitlab.report.comparison import LEARNERS_SETTINGS, Contest, most_rows
 from logitlab.report.privacy import count_of
+from logitlab.report.rare_levels import exported
 from logitlab.report.sections.verdict import SOUND_SHIFT, calibration_faults
 
 WORTHWHILE_AUC = 0.01  # a smaller gain would change few decisions
@@ -115,8 +115,8 @@ def cautions(contest: Contest) -> list[Text]:
     """What was left out or converted for each model. A finding that several share is said once."""
     names: dict[Text, list[str]] = {}
     for name, entry in contest.entries.items():
-        for message in map(anonymous, (*contest.evaluations[name].messages, *entry.conversions)):
-            names.setdefault(Text(message.text, message.severity), []).append(name)
+        for said in exported([*contest.evaluations[name].messages, *entry.conversions], contest.study):
+            names.setdefault(said, []).append(name)
     return [said._replace(text=f"{quoted(each)}: {said.text}") for said, each in names.items()]
 
 

@@ -1,12 +1,13 @@
 """The second file: which of its rows were used, how the model did on them, and its recalibration."""
 
-from logitlab.core.table import Description, anonymous
+from logitlab.core.table import Description
 from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, SideBySide, Text
 from logitlab.report.charts import performance as charts
 from logitlab.report.external import External
+from logitlab.report.rare_levels import exported
 from logitlab.report.sections.figures import CALIBRATION_FIGURES, figures_table
 from logitlab.report.sections.participants import flow_table
 
@@ -18,7 +19,7 @@ def external_validation(assessment: Assessment) -> list[Block]:
     """For an export: its findings name no person's value."""
     if (external := assessment.external) is None:
         return []
-    findings = [Text(anonymous(each).text, each.severity) for each in external.messages]
+    findings = exported(external.messages, assessment.study)
     return [Text(rows_used(external)), *findings, *file_tables(external, assessment.study.recipe)]
 
 

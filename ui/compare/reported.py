@@ -6,6 +6,7 @@ from contextlib import suppress
 from logitlab.core import InputError
 from logitlab.report.blocks import Block
 from logitlab.report.comparison import Check
+from logitlab.report.rare_levels import unnamed
 from logitlab.report.sections.comparison import comparison_section
 from logitlab.report.sections.scikit_learn import scikit_learn_section
 from logitlab.report.study import Study
@@ -28,7 +29,7 @@ def reported_sections(study: Study) -> dict[str, Callable[[], list[Block]]]:
 
 
 def _scikit_learn(study: Study) -> list[Block]:
-    return scikit_learn_section(Check(study))
+    return scikit_learn_section(Check(unnamed(study)))
 
 
 def _comparison() -> list[Block]:

@@ -13,6 +13,7 @@ from logitlab.report.exports import to_figures, to_html, to_word, to_workbook
 from logitlab.report.external import External
 from logitlab.report.paper import Options, assemble
 from logitlab.report.privacy import SMALLEST_GROUP
+from logitlab.report.rare_levels import stand_ins
 from logitlab.report.study import Study
 from logitlab.ui import shell
 from logitlab.ui.evaluate import assessment_of, refitting, subject_of
@@ -96,10 +97,10 @@ def _downloads(document: Document) -> None:
 
 
 def _rare_levels(assessment: Assessment) -> list[Text]:
-    if not (columns := [each.arguments["column"] for each in assessment.checks if each.code == "rare-levels"]):
+    if not (columns := stand_ins(assessment.study)):
         return []
     text = (
-        f"The model has a term for levels of {quoted(columns)} with under {SMALLEST_GROUP} rows, so its equation names "
-        "them. Merge them on the Data page before you share the report."
+        f"Some levels of {quoted(columns)} have under {SMALLEST_GROUP} rows, so the report numbers them instead of "
+        "naming them. For an equation that readers can use for everyone, merge them on the Data page."
     )
     return [Text(text, "warning")]
