@@ -1,6 +1,7 @@
 """Updating a model for a new population without refitting its predictors."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -81,10 +82,12 @@ def _fitted_to(model: Model, table: Table, sample: Sample, slope: bool, event: A
         rows=after.rows, intercept=round(a, 6), slope=round(b, 6) if slope else None, earlier_rows=model.rows_used
     )
     earlier = (each for each in model.messages if each.code != "prevalence")
+    updated = partial(_covariance, model, sample, after, b, slope)
     return replace(
         _as_recalibrated(model, weights),
         outcome=outcome,
-        covariance=_covariance(model, sample, after, b, slope),
+        covariance=None if model.covariance is None else updated(model.covariance),
+        pooling=model.pooling and replace(model.pooling, within=updated(model.pooling.within)),
         log_likelihood=-after.rows * after.log_loss,
         flow=after.flow,
         population_prevalence=None,
@@ -112,17 +115,14 @@ def _as_recalibrated(model: Model, weights: Array) -> Model:
         weights=weights,
         method=RECALIBRATED,
         procedure=None,
-        pooling=None,
         profile=None,
         tuning=None,
         title=title,
     )
 
 
-def _covariance(model: Model, sample: Sample, after: Evaluation, b: float, slope: bool) -> Array | None:
+def _covariance(model: Model, sample: Sample, after: Evaluation, b: float, slope: bool, old: Array) -> Array:
     """The new rows settle the refitted directions; the old uncertainty remains in all the others."""
-    if model.covariance is None:
-        return None
     identity, matrix, risks = np.eye(len(model.weights)), sample.matrix(), after.risks
     refitted = np.array([identity[0], model.weights] if slope else [identity[0]]).T
     information = (matrix * (risks * (1 - risks))) @ matrix.T
@@ -130,5 +130,5 @@ def _covariance(model: Model, sample: Sample, after: Evaluation, b: float, slope
     remaining = b * (identity - new @ information)
     if after.clusters is not None and after.clusters.any():
         new = sandwich(new, matrix, risks - after.y, after.clusters)
-    covariance = new + remaining @ model.covariance @ remaining.T
+    covariance = new + remaining @ old @ remaining.T
     return (covariance + covariance.T) / 2

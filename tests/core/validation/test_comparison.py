@@ -216,3 +216,12 @@ def test_any_model_can_be_evaluated_on_clustered_rows():
         evaluate(PUBLISHED, copies)
     clustered = evaluate(PUBLISHED, copies, cluster="patient_id")
     assert clustered.auc_ci == pytest.approx(evaluate(PUBLISHED, LATER).auc_ci, abs=2e-4)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_moving_an_imputed_models_intercept_leaves_its_other_intervals(people):
+    table = people | {"bmi": np.where(np.arange(1500) % 2, people["bmi"], np.nan)}
+    model = fit(table, "diabetes", ["age", "bmi"], imputations=3)
+    for moved in (recalibrate(model, prevalence=0.05), recalibrate(model, LATER)):
+        opened = Model.from_json(moved.to_json())
+        assert opened.coefficients()["lower"][1:] == pytest.approx(model.coefficients()["lower"][1:])
