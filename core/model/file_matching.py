@@ -13,7 +13,7 @@ from logitlab.core.model.arguments import ANSWERS, as_json, tidy
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.predictors import Category, Date, Numeric
 from logitlab.core.model.reading import inputs_in, read_table
-from logitlab.core.model.sample import Matched, eligibility, outcome_column, refusals, source_names, unit_questions
+from logitlab.core.model.sample import Matched, column_questions, eligibility, outcome_column, refusals, source_names
 from logitlab.core.model.screening import UNREADABLE
 from logitlab.core.table import (
     Labels,
@@ -145,7 +145,7 @@ class Matching:
             reading, eligible = read_table(model, matched), np.ones(row_count(matched), dtype=bool)
             if with_outcome:
                 eligible, questions = eligibility(model, matched, len(eligible))
-            questions += unit_questions(model, matched, reading, eligible)
+            questions += column_questions(model, matched, reading, eligible)
             questions += refusals(model, [each for each in reading.remarks if each.kind == UNREADABLE], eligible)
             if with_outcome:
                 labels = as_labels(outcome_column(model, matched), model.outcome.missing)

@@ -10,7 +10,7 @@ from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, Message, message
 from logitlab.core.model.contents import Contents
-from logitlab.core.model.predictors import Category, Date, Numeric
+from logitlab.core.model.predictors import Category, Numeric
 from logitlab.core.model.reading import Reading, inputs_in, read_table
 from logitlab.core.model.screening import BLANK, FAR, IMPOSSIBLE, OUTSIDE, UNREADABLE, Remark, limits_of, per_row
 from logitlab.core.table import (
@@ -22,11 +22,12 @@ from logitlab.core.table import (
     choose_rows,
     column_of,
     has_column,
-    likely_unit,
+    is_code,
     needed_formulas,
     odd_values,
     pick_columns,
     raw_columns,
+    text_of,
 )
 from logitlab.core.wording import listed, plural, quoted
 
@@ -66,6 +67,14 @@ def other_unit(*, column: str, unit: str, likely: str, has_range: bool = True) -
         return f"The equation needs “{column}” in {unit}, and its values look like {likely}. Say which unit it is in."
     guess = f"It looks like {likely}, not {unit}." if likely else "It may be in another unit."
     return f"Most values of “{column}” are outside the range that the model has seen. {guess} Say which unit it is in."
+
+
+@message("other-coding")
+def other_coding(*, column: str, expected: list[str], found: list[str]) -> str:
+    return (
+        f"“{column}” is {listed(found)} here, and was {listed(expected)} when the model was made. Say which value "
+        "stands for which."
+    )
 
 
 @message("filter-skipped")
@@ -126,7 +135,7 @@ class Sample:
             raise InputError(
                 f"No row can be used: {next(filter(None, reasons), 'none is eligible and has an outcome')}."
             )
-        if not is_own and (question := next(unit_questions(model, table, reading, eligible), None)):
+        if not is_own and (question := next(column_questions(model, table, reading, eligible), None)):
             raise InputError(question)
         values = {name: rows.of(column) for name, column in reading.values.items()}
         outside, about_ranges = _beyond_range(reading.remarks, rows.used)
@@ -177,34 +186,36 @@ def eligibility(model: Contents, table: Table, rows: int) -> tuple[Array, list[M
     return eligible, messages
 
 
-def unit_questions(model: Contents, table: Table, reading: Reading, eligible: Array) -> Iterator[Message]:
-    """A few wild values may be the sickest patients. A whole column of them is another unit."""
+def column_questions(model: Contents, table: Table, reading: Reading, eligible: Array) -> Iterator[Message]:
+    """A few wild values may be the sickest patients. A whole column of them is in another unit or coding."""
     for each in inputs_in(model, table)[0]:
-        far = sum(
-            int((remark.rows & eligible).sum())
-            for remark in reading.remarks
-            if remark.column == each.name and remark.kind in (FAR, IMPOSSIBLE)
-        )
-        if (
-            not isinstance(each, Numeric)
-            or isinstance(each, Date)
-            or (each.has_range and not far)
-            or each.is_binary
-            or each.name in getattr(table, "settled", ())
-        ):
-            continue
-        values = reading.values[each.name][eligible]
-        known = values[np.isfinite(values)]
-        if not each.has_range and len(known):
-            likely = likely_unit(f"{each.name} {each.label}", float(np.median(known)))
-            if likely in list(each.conversions)[1:]:
-                yield other_unit(column=each.name, unit=each.unit, likely=likely, has_range=False)
-        elif 2 * far > len(known) > 0:
-            floor, ceiling = limits_of(each).plausible
-            median = float(np.median(known))
-            fitting = [unit for unit, size in list(each.conversions.items())[1:] if floor <= median * size <= ceiling]
-            likely = min(fitting, key=lambda unit: abs(median * each.conversions[unit] - each.typical), default="")
-            yield other_unit(column=each.name, unit=each.unit, likely=likely)
+        remarks = (remark for remark in reading.remarks if remark.column == each.name)
+        wild = sum(int((remark.rows & eligible).sum()) for remark in remarks if remark.kind in (FAR, IMPOSSIBLE))
+        if wild and type(each) is Numeric and each.name not in getattr(table, "settled", ()):
+            values = reading.values[each.name][eligible]
+            known = values[np.isfinite(values)]
+            if each.is_binary:
+                yield from _coding_question(each, known)
+            elif 2 * wild > len(known) > 0:
+                yield _unit_question(each, float(np.median(known)))
+
+
+def _coding_question(predictor: Numeric, known: Array) -> Iterator[Message]:
+    """Where 1 and 2 stand for 0 and 1, the rows that look valid are the ones that would be scored wrongly."""
+    expected = [text_of(predictor.low), text_of(predictor.high)]
+    found = [
+        text for text in map(text_of, np.unique(known)[:MOST_NAMED].tolist()) if text in expected or not is_code(text)
+    ]
+    if len(found) == 2 and {*found} != {*expected}:
+        yield other_coding(column=predictor.name, expected=expected, found=found)
+
+
+def _unit_question(predictor: Numeric, median: float) -> Message:
+    floor, ceiling = limits_of(predictor).plausible
+    medians = {unit: median * size for unit, size in list(predictor.conversions.items())[1:]}
+    fitting = [unit for unit in medians if floor <= medians[unit] <= ceiling]
+    likely = min(fitting, key=lambda unit: abs(medians[unit] - predictor.typical), default="")
+    return other_unit(column=predictor.name, unit=predictor.unit, likely=likely)
 
 
 def refusals(model: Contents, remarks: list[Remark], eligible: Array) -> Iterator[Message]:

@@ -1,6 +1,6 @@
 """From a table to the rows and columns that a model uses."""
 
-from logitlab.core.table.answers import answers, natural_order
+from logitlab.core.table.answers import answers, is_code, natural_order
 from logitlab.core.table.characteristics import Characteristic, Summary, characteristics, grouped
 from logitlab.core.table.checks import column_checks, predictor_checks
 from logitlab.core.table.cohort import (
@@ -135,6 +135,7 @@ __all__ = [
     "held_out_statement",
     "hold_out",
     "holds_numbers",
+    "is_code",
     "is_missing",
     "is_named",
     "key_of",

@@ -225,3 +225,13 @@ def test_moving_an_imputed_models_intercept_leaves_its_other_intervals(people):
     for moved in (recalibrate(model, prevalence=0.05), recalibrate(model, LATER)):
         opened = Model.from_json(moved.to_json())
         assert opened.coefficients()["lower"][1:] == pytest.approx(model.coefficients()["lower"][1:])
+
+
+def test_one_and_two_in_place_of_zero_and_one_is_a_question(people):
+    male = (people["sex"] == "Male") * 1
+    model, table = fit(people | {"male": male}, "diabetes", ["age", "male"]), people | {"male": male + 1}
+    with pytest.raises(InputError, match="is 1 and 2 here, and was 0 and 1"):
+        evaluate(model, table)
+    assert [each.code for each in Matching().completed(model, table).questions(model, table)] == ["other-coding"]
+    matched = Matching(levels={"male": {1: 0, 2: 1}}).completed(model, table).apply(model, table)
+    assert evaluate(model, matched).risks == pytest.approx(model.predict(people | {"male": male}).risk)
