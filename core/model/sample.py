@@ -61,6 +61,14 @@ def far_out_of_range(*, column: str, rows: int) -> str:
     )
 
 
+@message("mostly-out-of-range")
+def mostly_out_of_range(*, column: str) -> str:
+    return (
+        f"Most values of “{column}” are outside the range that the model has seen. Check that it is in the model's "
+        "unit, and that these are the people whom the model is for."
+    )
+
+
 @message("other-unit")
 def other_unit(*, column: str, unit: str, likely: str, has_range: bool = True) -> str:
     if not has_range:
@@ -243,6 +251,7 @@ def _beyond_range(remarks: list[Remark], used: Array) -> tuple[dict[str, int], l
         if rows:
             outside[column] = outside.get(column, 0) + rows
             messages.append((far_out_of_range if kind == FAR else out_of_range)(column=column, rows=rows))
+    messages += [mostly_out_of_range(column=name) for name, rows in outside.items() if 2 * rows > used.sum()]
     return outside, messages
 
 

@@ -235,3 +235,10 @@ def test_one_and_two_in_place_of_zero_and_one_is_a_question(people):
     assert [each.code for each in Matching().completed(model, table).questions(model, table)] == ["other-coding"]
     matched = Matching(levels={"male": {1: 0, 2: 1}}).completed(model, table).apply(model, table)
     assert evaluate(model, matched).risks == pytest.approx(model.predict(people | {"male": male}).risk)
+
+
+def test_a_column_that_is_mostly_a_little_out_of_range_is_a_warning(people):
+    kilograms = np.random.default_rng(0).normal(80, 14, 1500)
+    model = fit(people | {"mass": kilograms}, "diabetes", ["mass"])
+    with pytest.warns(FitWarning, match="Most values of “mass”"):
+        assert evaluate(model, people | {"mass": kilograms * 2.2046}).rows == 1500
