@@ -1,6 +1,6 @@
 """Every choice that goes into a fit, as plain data. `Recipe` adds the means to carry it out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
@@ -108,7 +108,6 @@ class Procedure(Description):
             raise InputError("Each interaction is of two different predictors, and is listed once.")
 
     def _check_method(self) -> None:
-        settings = self.settings
         if self.imputations and not 2 <= self.imputations <= MOST_IMPUTATIONS:
             raise InputError(f"imputations must be 0, or from 2 to {MOST_IMPUTATIONS:,}, not {self.imputations}.")
         if self.penalty is not None and self.penalty not in PENALTIES:
@@ -117,26 +116,27 @@ class Procedure(Description):
             require_number('strength, if not "min" or "1se",', self.strength, 0, above=True)
         if isinstance(self.folds, int):
             require_number("folds", self.folds, 2, whole=True)
-        is_descent = settings.solver != "newton"
-        refusals = {
-            "strength and folds tune a penalty, and none is chosen": not self.penalty
-            and (self.strength, self.folds) != (BLANK.strength, BLANK.folds),
-            "refit follows the lasso or the elastic net, which choose predictors": self.refit and not self.selects,
-            "a tuned penalty cannot be added to an L2 penalty or to Firth's": self.penalty
-            and (settings.l2 or settings.firth),
-            "a tuned penalty has its own solver, and standardises the terms": self.penalty
-            and (is_descent or not settings.standardize),
-            "imputation needs Newton's method": self.imputations and is_descent,
-            "imputation treats rows as separate patients, so it cannot be used with clusters": self.imputations
-            and self.cluster,
-            "a derived predictor follows from imputed values, so it cannot have codes for missing": self.imputations
-            and self.missing.keys() & needed_formulas(self.predictors, self.derive),
-            "Firth's intervals treat rows as separate patients, so they cannot be used with clusters": settings.firth
-            and self.cluster,
-        }
-        for reason, applies in refusals.items():
-            if applies:
-                raise InputError(f"That combination is not supported: {reason}.")
+        if reason := next(self._conflicts(), None):
+            raise InputError(f"That combination is not supported: {reason}.")
+
+    def _conflicts(self) -> Iterator[str]:
+        settings, is_descent = self.settings, self.settings.solver != "newton"
+        if not self.penalty and (self.strength, self.folds) != (BLANK.strength, BLANK.folds):
+            yield "strength and folds tune a penalty, and none is chosen"
+        if self.refit and not self.selects:
+            yield "refit follows the lasso or the elastic net, which choose predictors"
+        if self.penalty and (settings.l2 or settings.firth):
+            yield "a tuned penalty cannot be added to an L2 penalty or to Firth's"
+        if self.penalty and (is_descent or not settings.standardize):
+            yield "a tuned penalty has its own solver, and standardises the terms"
+        if self.imputations and is_descent:
+            yield "imputation needs Newton's method"
+        if self.imputations and self.cluster:
+            yield "imputation treats rows as separate patients, so it cannot be used with clusters"
+        if self.imputations and self.missing.keys() & needed_formulas(self.predictors, self.derive):
+            yield "a derived predictor follows from imputed values, so it cannot have codes for missing"
+        if settings.firth and self.cluster:
+            yield "Firth's intervals treat rows as separate patients, so they cannot be used with clusters"
 
 
 BLANK = Procedure()
