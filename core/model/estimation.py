@@ -25,6 +25,14 @@ def few_clusters(*, clusters: int) -> str:
     return f"There are only {plural(clusters, 'cluster')}, so the clustered errors may be too small."
 
 
+@message("cluster-in-model")
+def cluster_in_model(*, column: str) -> str:
+    return (
+        f"“{column}” names the clusters and has a coefficient for each, so the errors of those coefficients and of "
+        "the intercept are far too small, as are the intervals of risks. Remove it from the predictors."
+    )
+
+
 @message("separated-clusters")
 def separated_clusters() -> str:
     return "Firth's intervals treat rows as separate patients, so with clusters no intervals or p-values are given."
@@ -133,7 +141,9 @@ def _clustered(found: Estimates, development: Development) -> Estimates:
     matrix = found.design.matrix(development.values, len(development.y))
     residuals = sigmoid(found.weights @ matrix) - development.y
     covariance = sandwich(found.covariance, matrix, residuals, development.patients)
-    caution = (few_clusters(clusters=clusters),) if clusters < FEW_CLUSTERS else ()
+    caution = [few_clusters(clusters=clusters)] if clusters < FEW_CLUSTERS else []
+    discrete = (each.name for each in found.design.predictors if each.is_discrete)
+    caution += [cluster_in_model(column=name) for name in discrete if name == development.procedure.cluster]
     return replace(found, covariance=covariance, messages=(*found.messages, *caution))
 
 

@@ -10,6 +10,7 @@ from scipy import stats
 from logitlab.core import (
     InputError,
     Model,
+    Recipe,
     crude_odds_ratios,
     fit,
     influential_rows,
@@ -211,3 +212,8 @@ def test_odds_ratios_take_numpys_integers_and_refuse_words(people):
     assert odds_ratios(model, at={"age": np.array([40, 60])}) == odds_ratios(model, at={"age": [40, 60]})
     with pytest.raises(InputError, match="must be a step"):
         odds_ratios(model, increments={"age": "ten"})
+
+
+def test_a_cluster_with_a_coefficient_for_each_value_is_a_warning(people):
+    model = Recipe.of(outcome="diabetes", predictors=["age", "site"], cluster="site").fit(people)
+    assert "cluster-in-model" in [each.code for each in model.messages]
