@@ -1,3 +1,3 @@
-from logitlab.ui.shell import route
+from logitlab.ui import shell
 
-route()
+shell.route()

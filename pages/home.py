@@ -1,4 +1,4 @@
+from logitlab.ui import shell
 from logitlab.ui.home import draw
-from logitlab.ui.shell import enter
 
-enter(draw)
+shell.enter(draw)

@@ -1,4 +1,4 @@
-from logitlab.ui.shell import enter
+from logitlab.ui import shell
 from logitlab.ui.train import draw
 
-enter(draw)
+shell.enter(draw)
