@@ -254,7 +254,7 @@ def _site_at(site: Evaluation, model: Model, prevalence: float) -> Evaluation:
         return site
     oversampling = log_odds(model.events / model.rows_used) - log_odds(prevalence)
     own = float(sigmoid(log_odds(site.events / site.rows) - oversampling))
-    return replace(shifted(site, model, prevalence), prevalence=own)
+    return replace(shifted(site, model, prevalence), prevalence=own, is_group=True)
 
 
 def _grouping(facts: dict[str, ColumnFacts], but: list[str], most_numbers: int) -> list[str]:

@@ -83,7 +83,7 @@ class Evaluation(Figures, Tabular):
         is_weighted = self.prevalence and 0 < flow.events < flow.used
         prevalence = float(sigmoid(log_odds(y.mean()) - self.oversampling)) if is_weighted else None
         return Evaluation(
-            self.logits[rows], y, used, flow, self.has_intervals, self.model, (), {}, clusters, folds, prevalence
+            self.logits[rows], y, used, flow, self.has_intervals, self.model, (), {}, clusters, folds, prevalence, True
         )
 
     def performance(self, kind: str) -> Performance:

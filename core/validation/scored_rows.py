@@ -26,6 +26,7 @@ class ScoredRows:
     clusters: Array | None = None
     folds: Array | None = None  # where each row was scored by a fit that left its fold out
     prevalence: float | None = None  # for a case-control sample, the real one: the rows are weighted to it
+    is_group: bool = False  # of such a sample's rows, so that its share of events was not set by the design
 
     @property
     def rows(self) -> int:
@@ -64,6 +65,8 @@ class ScoredRows:
         """Each row's part in the error of `mean`. In a case-control sample the size of each class was no accident."""
         if self.prevalence is None:
             return (per_row - per_row.mean()) / math.sqrt(self.rows * max(self.rows - 1, 1))
+        if self.is_group:
+            return (per_row - self.mean(per_row)) * self._row_shares
         return (per_row - np.where(self.y, per_row[self.y].mean(), per_row[~self.y].mean())) * self._row_shares
 
     @property

@@ -221,3 +221,11 @@ def test_an_imputed_models_training_rows_are_all_of_them():
     assert (own.rows, own.events) == (len(FIRST), FIRST["diabetes"].sum())
     assert own.observed_over_expected == pytest.approx(1, abs=0.05)
     assert f"AUC | {own.auc:.3f} |" in words_of(internal.internal_validation(assessment))
+
+
+def test_a_case_control_groups_observed_over_expected_is_as_uncertain_as_its_share_of_events():
+    """With a rare outcome, its log is close to calibration-in-the-large, whose error needs no weights."""
+    assessment = assessed(study(FIRST, predictors=["age"]), sites="site", prevalence=0.01)
+    for group in (*assessment.sites().values(), *assessment.subgroups("sex").values()):
+        width = np.ptp(np.log(group.observed_over_expected_ci))
+        assert width == pytest.approx(np.ptp(group.calibration_in_the_large_ci), rel=0.1)
