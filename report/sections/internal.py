@@ -13,6 +13,10 @@ from logitlab.report.charts import performance as charts
 from logitlab.report.sections.figures import CANNOT, CORRECTED_FIGURES, FIGURES, figures_table
 from logitlab.report.study import CORRECTED, CROSS_VALIDATED, TRAINING, Study
 
+OF_THE_SAMPLE = (
+    "The bootstrap's risks, Brier score and R² are at the sample's share of events, not the real prevalence."
+)
+
 
 def internal_validation(assessment: Assessment, progress: Progress | None = None) -> list[Block]:
     if not assessment.study.model.converged:
@@ -24,6 +28,8 @@ def internal_validation(assessment: Assessment, progress: Progress | None = None
     blocks: list[Block] = [Text(_method(assessment.study))]
     if corrected:
         blocks += _optimism(corrected)
+        if assessment.choices.prevalence:
+            blocks.append(Text(OF_THE_SAMPLE, "note"))
     if folded and validation and validation.rows == CROSS_VALIDATED:
         table = figures_table({CROSS_VALIDATED: folded}, CORRECTED_FIGURES)
         caption = f"Performance by {assessment.folds}-fold cross-validation"

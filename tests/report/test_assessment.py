@@ -229,3 +229,9 @@ def test_a_case_control_groups_observed_over_expected_is_as_uncertain_as_its_sha
     for group in (*assessment.sites().values(), *assessment.subgroups("sex").values()):
         width = np.ptp(np.log(group.observed_over_expected_ci))
         assert width == pytest.approx(np.ptp(group.calibration_in_the_large_ci), rel=0.1)
+
+
+def test_the_bootstrap_says_that_it_ignores_the_real_prevalence():
+    for prevalence in (None, 0.02):
+        text = words_of(internal.internal_validation(assessed(FITTED, prevalence=prevalence)))
+        assert ("not the real prevalence" in text) == bool(prevalence)
