@@ -29,7 +29,7 @@ def draw(subject: Subject, assessment: Assessment) -> None:
     findings = [renumbered(each, file.row_numbers) for each in (external.messages if external else ())]
     path, doubts = matching_path(subject.name, subject.slot), [each for each in findings if each.code in MATCHABLE]
     match = matching_panel(subject.study.model, file.table, path, file.units, findings=doubts)
-    if isinstance(problem := on_file(subject), str):
+    if isinstance(problem := on_file(subject), str) and not match.questions:  # an open question says it better
         error(problem)
     if external:
         rest = [each for each in findings if each not in (*doubts, *match.questions)]

@@ -228,3 +228,9 @@ def test_every_tab_opens_for_every_kind_of_model(recipe, choices):
         check_figures(go(app, "evaluate", tab))
         assert not app.error
         assert "nan" not in text_of(app).split()
+
+
+def test_a_file_whose_levels_are_all_unmatched_gets_the_question_and_no_error():
+    app = opened(LATER.assign(sex=LATER["sex"].str[0]))
+    assert "“M” is" in [each.label for each in app.selectbox]
+    assert not app.error
