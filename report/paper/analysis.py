@@ -110,7 +110,7 @@ def validation(assessment: Assessment) -> Sentences:
         yield from (each.text for each in external.match.conversions)
         yield Blank("how those data differ from the development data in setting, eligibility and definitions")
     elif external:
-        yield f"{external.name} has rows that the model was developed on, so it is no external validation."
+        yield f"The model was developed on some rows of {external.name}, so that is no external validation."
 
 
 def sites(assessment: Assessment) -> Sentences:

@@ -49,7 +49,7 @@ def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Te
     if study.on_test and study.on_test.one_class:
         sentences.append("The test rows all have the same outcome, so they cannot judge the model.")
     if external and not external.is_external:
-        sentences.append(f"{external.name}: {external.messages[0].text}")
+        sentences.append(f"In {external.name}: {external.messages[0].text}")
     if study.is_development:
         sentences.append(_enough_data(model))
     elif headline:

@@ -14,7 +14,7 @@ from logitlab.report.external import External
 from logitlab.report.file_match import FileMatch
 from logitlab.report.study import HoldOut, Study
 from logitlab.ui import shell, visit
-from logitlab.ui.state import FIRST, OWN, SECOND, Dataset, Path, open_checks, value_at
+from logitlab.ui.state import FIRST, OWN, SECOND, Dataset, Path, Upload, open_checks, value_at
 from logitlab.ui.visit import cached, project
 from logitlab.ui.widgets import matched_file, progress
 
@@ -91,7 +91,13 @@ def file_in(slot: str) -> File | None:
         dataset = visit.dataset()
         return File(dataset.source.title, dataset.table, project().recipe.units, dataset.row_numbers)
     upload = visit.workspace().upload(slot)
-    return File(upload.name, upload.table, upload.reading.units, upload.reading.row_numbers) if upload else None
+    return File(_title(upload), upload.table, upload.reading.units, upload.reading.row_numbers) if upload else None
+
+
+def _title(upload: Upload) -> str:
+    """Two sheets of one workbook must not read as one file."""
+    reading = upload.reading
+    return f"sheet “{reading.options.sheet}” of {upload.name}" if len(reading.sheets) > 1 else upload.name
 
 
 def slots_of(assessment: Assessment) -> list[str]:

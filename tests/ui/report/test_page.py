@@ -5,7 +5,7 @@ import re
 import pytest
 
 from logitlab.core import Model
-from tests.app import give_file, go, project_of, run, start, study_of, text_of, widget
+from tests.app import click, give_file, go, project_of, run, start, study_of, text_of, widget
 from tests.report.studies import invented
 
 PEOPLE = invented().drop(columns=["patient", "albumin"])
@@ -87,3 +87,9 @@ def test_a_comparison_is_described_and_reproduced(tmp_path, monkeypatch, has_sec
     assert len(names["comparison"].evaluations) == (4 if has_second_file else 2)
     for name, result in names["comparison"].evaluations.items():
         assert f"{name} {result.auc:.3f} (" in shown
+
+
+def test_a_second_sheet_of_the_same_workbook_is_named():
+    text = text_of(go(click(start("home"), "Follow a worked study"), "report", "Methods"))
+    assert "developed on simulated_clinic.xlsx (1,200 rows)" in text
+    assert "tested on sheet “2024” of simulated_clinic.xlsx (500 rows)" in text
