@@ -96,6 +96,10 @@ def validation(assessment: Assessment) -> Sentences:
     ]
     if corrected or folded:
         yield f"Internal validation was by {listed(filter(None, ways))}."
+        if corrected and folded and (believed := assessment.validation()):
+            yield "The figures reported are " + (
+                "the bootstrap's." if believed.figures is corrected else "cross-validation's."
+            )
         steps = {"imputation": recipe.imputations, "tuning": study.model.tuning, "selection": recipe.selects}
         if repeated := [step for step, applies in steps.items() if applies]:
             yield f"Each resample and fold repeated the {listed(repeated)}."

@@ -70,14 +70,14 @@ def preparation(assessment: Assessment) -> Sentences:
         "rows and identifiers, collinearity, non-linearity, and predictors that give the outcome away."
     )
     for name, codes in recipe.missing.items():
-        yield f"In {recipe.title_of(name)}, {plural(len(codes), 'value was', 'values were')} declared to mean missing."
+        yield f"In {recipe.title_of(name)}, {plural(len(codes), 'code was', 'codes were')} taken to mean missing."
     if recipe.rename:
         yield f"Levels of {listed(map(recipe.title_of, recipe.rename), EVERY)} were named or merged, as the code shows."
     if study.accepted:
         yield f"The findings of {plural(len(study.accepted), 'check')} were looked at and judged harmless."
     if study.source.decisions:
         # They are not quoted, since they name rows and cells.
-        yield Blank("any of the reader's decisions that matter: they are listed under the file on the Data page")
+        yield Blank("anything that matters about how the file was read, which the Data page lists under it")
     yield Blank("any cleaning done before the file was made")
 
 

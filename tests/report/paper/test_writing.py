@@ -233,3 +233,8 @@ def test_a_model_fitted_on_a_share_of_the_clusters_is_known_to_be_this_tables():
     people = PEOPLE.assign(patient=np.random.default_rng(0).integers(0, 60, len(PEOPLE)))
     model = study_of(people, test_share=0.3, cluster="patient").model
     assert report_of(model, people).title.startswith("Development")
+
+
+@pytest.mark.parametrize(("kind", "whose"), [("plain", "the bootstrap's"), ("lasso", "cross-validation's")])
+def test_the_methods_say_which_internal_validation_is_reported(kind, whose):
+    assert f"The figures reported are {whose}." in text_of(assembled(study_of(**KINDS[kind])))
