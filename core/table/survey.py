@@ -23,6 +23,7 @@ OUTCOME_WORDS = "outcome|target|event|diabetes|death|died|dead|disease|case|clas
 PATIENT_WORDS = (
     "^id$|mrn|seqn|pid|ptid|patid|u?subjid|^(patient|subject|participant)$"
     "|(patient|subject|participant|person|record|study|pt|pat)[ _.]*(id|no|num|number|code)"
+    "|(患者|病人|受试者|研究对象)(编号|编码|号)|住院号|门诊号|病案号|病历号|^编号$|patienten[ _.-]*(id|nr|nummer)"
 )
 # Columns about how a study was run, not about the patient: survey weights, sites and the status of forms.
 ADMINISTRATIVE_WORDS = (

@@ -159,3 +159,9 @@ def test_identifiers_free_text_weights_and_sites_are_not_preselected():
 def test_strong_predictors_and_real_zeros_are_not_faults():
     cancer = load_breast_cancer(as_frame=True).frame
     assert findings(cancer, ["worst perimeter", "mean concavity", "mean texture"], "target") == []
+
+
+@pytest.mark.parametrize("name", ["患者编号", "住院号", "Patientennummer"])
+def test_a_repeating_identifier_is_known_in_other_languages(name):
+    with pytest.warns(FitWarning, match=f"“{name}” has 200 different values in 600 rows"):
+        fit(CLEAN.assign(**{name: ROW // 3}), "diabetes", ["age"])
