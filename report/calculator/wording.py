@@ -54,7 +54,8 @@ def starting_person(model: Model) -> str:
 
 def meaning(model: Model) -> str:
     """What follows "About 4 in 100"."""
-    usual = f" In the cohort it was {words.in_a_hundred(model.prevalence)}." if model.prevalence else ""
+    where = "In the population it is" if model.population_prevalence else "In the cohort it was"
+    usual = f" {where} {words.in_a_hundred(model.prevalence)}." if model.prevalence else ""
     return f" people like this have the outcome: {model.outcome.phrase}.{usual}"
 
 

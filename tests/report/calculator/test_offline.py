@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from logitlab.core import FitWarning, InputError, evaluate
+from logitlab.core import FitWarning, InputError, evaluate, fit, recalibrate, synthetic
 from logitlab.core.message import plain_text
 from logitlab.report import write_calculator
+from logitlab.report.calculator import wording
 from tests.models import fitted, people, wide
 
 
@@ -40,3 +41,9 @@ def test_a_name_that_no_browser_would_open_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.html"):
         write_calculator(fitted(people(), ["age"]), tmp_path / "model.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_real_prevalence_is_not_called_the_cohorts():
+    model = fit(synthetic.realistic(rows=300), "diabetes", ["age"])
+    assert "In the cohort it was" in wording.meaning(model)
+    assert "In the population it is about 2 in 100" in wording.meaning(recalibrate(model, prevalence=0.02))
