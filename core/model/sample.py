@@ -23,6 +23,7 @@ from logitlab.core.table import (
     column_of,
     has_column,
     is_code,
+    likely_unit,
     needed_formulas,
     odd_values,
     pick_columns,
@@ -199,11 +200,15 @@ def column_questions(model: Contents, table: Table, reading: Reading, eligible: 
     for each in inputs_in(model, table)[0]:
         remarks = (remark for remark in reading.remarks if remark.column == each.name)
         wild = sum(int((remark.rows & eligible).sum()) for remark in remarks if remark.kind in (FAR, IMPOSSIBLE))
-        if wild and type(each) is Numeric and each.name not in getattr(table, "settled", ()):
+        if type(each) is Numeric and (wild or not each.has_range) and each.name not in getattr(table, "settled", ()):
             values = reading.values[each.name][eligible]
             known = values[np.isfinite(values)]
             if each.is_binary:
                 yield from _coding_question(each, known)
+            elif not each.has_range and len(known):
+                likely = likely_unit(f"{each.name} {each.label}", float(np.median(known)))
+                if likely in list(each.conversions)[1:]:
+                    yield other_unit(column=each.name, unit=each.unit, likely=likely, has_range=False)
             elif 2 * wild > len(known) > 0:
                 yield _unit_question(each, float(np.median(known)))
 

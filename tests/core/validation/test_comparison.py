@@ -242,3 +242,9 @@ def test_a_column_that_is_mostly_a_little_out_of_range_is_a_warning(people):
     model = fit(people | {"mass": kilograms}, "diabetes", ["mass"])
     with pytest.warns(FitWarning, match="Most values of “mass”"):
         assert evaluate(model, people | {"mass": kilograms * 2.2046}).rows == 1500
+
+
+def test_an_equation_without_ranges_asks_about_a_likely_other_unit(people):
+    paper = Model.from_equation("diabetes", {"intercept": -7, "glucose": 0.8}, units={"glucose": "mmol/L"})
+    with pytest.raises(InputError, match="look like mg/dL"):
+        evaluate(paper, people)
