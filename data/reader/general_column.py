@@ -17,6 +17,9 @@ from logitlab.data.reader.units import AFTER_NUMBER, is_unit, same_unit
 STRAYS_SHOWN = 5
 UNIT_SAMPLE = 200
 GRADE = r"^([1-4]?\++|\+[1-4]|±|\+/?-)$"  # of a dipstick or a stain, beside which a dash is a negative result
+POSITIVE = r"(?i)^(\++|trace|(weak(ly)? )?pos(itive)?|弱?阳性)$"
+NEGATIVE = r"(?i)^(0|neg.*|no|none|nil|阴性)$"
+MOST_GRADES = 10
 DASH_OR_TRACE = pa.array([*DASHES, "±"])
 HUNDREDS = r"^[1-8][0-9]{2}$|^9[0-8][0-9]$"  # short of codes such as 999
 
@@ -57,6 +60,9 @@ class GeneralColumn(Column):
         """Whether the cells are grades such as -, ±, 1+ and ++. Signed changes, and counts up to 3+, are not."""
         if not _among(self.numerals, DASH_OR_TRACE).any():
             return False
+        has_positives = len(self.texts) <= MOST_GRADES and matches(self.numerals, POSITIVE).any()
+        if has_positives and not matches(self.numerals, NEGATIVE).any():
+            return True  # nothing else could be the negative result
         is_grade = matches(self.numerals, GRADE)
         return bool(is_grade.any() and not (matches(self.numerals, PATTERNS["."]) & ~is_grade).any())
 

@@ -17,6 +17,8 @@ def column_of(cells, **options):
         ["-", "±", "+1", "+2", "+3"],
         ["-", "＋", "＋＋"],
         ["-", "+/-", "trace"],
+        ["-", "pos", "weak pos"],
+        ["-", "+", "2+", "3"],
         ["A/A", "A/a", "a/a"],
         ["AaBb", "AABB", "aabb"],
         ["Ins/ins", "ins/ins"],
@@ -27,7 +29,9 @@ def test_grades_and_genotypes_are_levels(cells):
     assert (reading.table["x"].tolist(), reading.strays) == (cells * 2, {})
 
 
-@pytest.mark.parametrize("cells", [["+1", "-2", "0", "-"], ["0", "1", "2", "3+", "-"], ["1", "2", "#SPILL!"]])
+@pytest.mark.parametrize(
+    "cells", [["+1", "-2", "0", "-"], ["0", "1", "2", "3+", "-"], ["1", "2", "#SPILL!"], ["pos", "neg", "-"]]
+)
 def test_elsewhere_a_dash_or_an_error_is_missing(cells):
     assert column_of(cells).table["x"].isna().tolist()[-2:] == [False, True]
 
