@@ -112,7 +112,7 @@ class Decisions:
         return ranking.tp * (share / max(ranking.events, 1)), ranking.fp * ((1 - share) / max(ranking.others, 1))
 
     def _ranks(self, thresholds: float | Array) -> Array:
-        if not np.all((thresholds >= 0) & (thresholds <= 1)):
+        if np.any((thresholds > 1) & (thresholds <= 100)):
             raise InputError("A threshold is a risk from 0 to 1, so 20% is 0.2.")
         return np.searchsorted(self._negated_risks, -np.asarray(thresholds), side="right")
 
