@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from logitlab.core.arrays import Array
 from logitlab.core.ranking import Ranking
 from logitlab.core.regression import sigmoid
@@ -30,5 +28,6 @@ def sweep(lesson: Lesson) -> Sweep:
     ranking = Ranking.of(lesson.logits, lesson.y)
     decisions = Decisions(ranking, None)
     # No risk is truly 100%, though one may be rounded to it.
-    confusions = {at: decisions.confusion(at / 100 if at < 100 else np.inf) for at in PERCENTS}
+    nobody_called = Confusion(0, 0, ranking.events, ranking.others)
+    confusions = {at: decisions.confusion(at / 100) if at < 100 else nobody_called for at in PERCENTS}
     return Sweep(sigmoid(lesson.logits), lesson.y, confusions, ranking.roc(), ranking.auc.value)
