@@ -38,7 +38,7 @@ from logitlab.core.model.predictors import Category, Date, Numeric, Predictor
 from logitlab.core.model.procedure import PENALTIES, Procedure
 from logitlab.core.model.reading import levels_of
 from logitlab.core.model.recipe import Recipe, complete_row_fit, crude_odds_ratios, fit
-from logitlab.core.model.sample import Matched, Sample, outcome_column
+from logitlab.core.model.sample import Matched, Sample, outcome_column, unreadable_rows
 from logitlab.core.model.sandwich import sandwich
 from logitlab.core.model.scores import OVERFLOW, Scores
 from logitlab.core.model.screening import BLANK, OUTSIDE, limits_of, screen, stretches_of
@@ -122,6 +122,7 @@ __all__ = [
     "spline_knots",
     "stretches_of",
     "to_document",
+    "unreadable_rows",
     "usual_values",
     "variance_inflation",
     "weighted_sum",

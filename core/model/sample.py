@@ -38,10 +38,14 @@ MOST_NAMED = 20
 
 @message("unreadable-values")
 def unreadable_values(*, column: str, values: list[str], rows: list[int], levels: list[str]) -> str:
+    return f"Left out: {unreadable_rows(column, values, rows, levels)}."
+
+
+def unreadable_rows(column: str, values: list[str], rows: list[int], levels: list[str]) -> str:
     """`levels` is empty for a number."""
     found = listed(f"“{value}” ({plural(count, 'row')})" for value, count in zip(values, rows, strict=False))
     expected = f"not one of {listed(levels)}" if levels else "not a number"
-    return f"Left out: {plural(sum(rows), 'row')} where “{column}” is {expected}{': ' * bool(found)}{found}."
+    return f"{plural(sum(rows), 'row')} where “{column}” is {expected}{': ' * bool(found)}{found}"
 
 
 @message("impossible-values")

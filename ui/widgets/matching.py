@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import streamlit as st
 
 from logitlab.core import Message, Model
+from logitlab.core.model import unreadable_rows
 from logitlab.core.table import (
     Description,
     Table,
@@ -42,16 +43,23 @@ def matching_panel(
     columns = [ColumnControls(match, path, name, title, f"{name_of_panel} {name}") for name, title in needed.items()]
     asked = {name: [each for each in doubts if each.arguments.get("column") == name] for name in needed}
     with st.container():
-        show(*(Text(each.text, "warning") for each in doubts if each.arguments.get("column") not in needed))
+        show(*(_warning(each, with_outcome) for each in doubts if each.arguments.get("column") not in needed))
         for column in (each for each in columns if asked[each.name]):
             with st.container(border=True):
-                show(*(Text(each.text, "warning") for each in asked[column.name]))
+                show(*(_warning(each, with_outcome) for each in asked[column.name]))
                 column.offer(asked[column.name])
                 column.draw()
     with folded("How the file's columns, levels and units are matched", name_of_panel) as is_open:
         for column in (each for each in columns if is_open and not asked[each.name]):
             column.draw()
     return match
+
+
+def _warning(doubt: Message, with_outcome: bool) -> Text:
+    """A file without an outcome is only scored, and scoring leaves out no row."""
+    if doubt.code == "unreadable-values" and not with_outcome:
+        return Text(f"Kept, but given no risk: {unreadable_rows(**doubt.arguments)}.", "warning")
+    return Text(doubt.text, "warning")
 
 
 def _is_first_file(table: Table) -> bool:

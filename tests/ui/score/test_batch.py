@@ -61,3 +61,11 @@ def test_every_kind_of_model_scores_a_file():
     for kind in KINDS.keys() - {"25 predictors"}:
         expected = [f"{risk:.1%}" for risk in model_of(kind).predict(table).risk]
         assert use(app, model_of(kind)).dataframe[0].value["Risk"].tolist() == expected, kind
+
+
+@pytest.mark.parametrize("row", ["50,Unsure,100", "50,Female,high"], ids=["level", "number"])
+def test_a_row_that_cannot_be_read_is_said_to_be_kept(row):
+    app = scored(f"age,sex,glucose\n60,Male,120\n{row}\n44,Male,95\n".encode())
+    assert len(app.dataframe[0].value) == 3
+    assert "Kept, but given no risk: 1 row where" in text_of(app)
+    assert "Left out" not in text_of(app)
