@@ -17,6 +17,7 @@ LABELS = {
     "diabetes": "Undiagnosed diabetes",
     "age": "Age",
     "sex": "Sex",
+    "diagnosed": "Diabetes already diagnosed",
     "bmi": "BMI",
     "glucose": "Fasting glucose",
     "family_history": "Parent or sibling with diabetes",
@@ -44,9 +45,9 @@ def model_files(folder: Path) -> dict[str, str]:
         model = fit(earlier, "diabetes", keep=UNDIAGNOSED, labels=LABELS, units=UNITS, **arguments)
         result = evaluate(model, later)
         about = (
-            "For US adults never diagnosed with diabetes. It predicts an HbA1c of 6.5% or more now, not future "
-            f"diabetes. Built on {model.rows_used:,} people in NHANES 2015-16 (National Center for Health Statistics), "
-            "unweighted, and tested on the 2017-18 survey."
+            "For US adults. It predicts an HbA1c of 6.5% or more now, not future diabetes.\n\n"
+            "Built on NHANES 2015-16 (National Center for Health Statistics), unweighted, and tested on the 2017-18 "
+            "survey."
         )
         files[name] = replace(model, title=title, about=about, performance=(result.performance(EXTERNAL),)).to_json()
     return files

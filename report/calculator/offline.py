@@ -41,11 +41,12 @@ def calculator_html(model: Model) -> str:
     script = "".join(_read(name) for name in SCRIPTS)
     style = CARD_STYLE + _read("offline.css")
     document = json.dumps(document_of(model), separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    purpose, standing = wording.introduction(model)
     return Template(_read("offline.html")).substitute(
         policy=f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'",
         title=escape(wording.title(model)),
-        introduction=_paragraphs(wording.introduction(model), "note"),
+        introduction=_paragraphs([purpose], "purpose") + _paragraphs([standing], "note"),
         warnings=_paragraphs(wording.warnings(model), "warning"),
         about_form=f"It starts with a {wording.starting_person(model)}'s values."
         if model.inputs

@@ -25,6 +25,7 @@ def risk_card(model: Model, scores: Scores) -> str:
 def summary_html(model: Model, scores: Scores, values: Sequence[tuple[str, str]]) -> str:
     """`values` has a title and a value for each line. The page is dated by the browser that prints it."""
     rows = "".join(f"<div><dt>{escape(title)}</dt><dd>{escape(value)}</dd></div>" for title, value in values)
+    about = filter(None, [*wording.introduction(model), " ".join(wording.background(model))])
     warnings = wording.warnings(model)
     if len(warnings) > MOST_WARNINGS_PRINTED + 1:
         rest = f"The calculator gives {len(warnings) - MOST_WARNINGS_PRINTED} more warnings."
@@ -34,7 +35,7 @@ def summary_html(model: Model, scores: Scores, values: Sequence[tuple[str, str]]
         f"<p>{wording.NOT_A_DIAGNOSIS} Talk it over with your clinician.</p>"
         f"<h2>{'The values that it is based on' if values else wording.NO_PREDICTORS}</h2><dl>{rows}</dl>"
         "<h2>About this calculator</h2>"
-        + "".join(f"<p><small>{escape(text)}</small></p>" for text in wording.introduction(model))
+        + "".join(f"<p><small>{escape(text)}</small></p>" for text in about)
         + "".join(f"<p><small><b>⚠</b> {escape(text)}</small></p>" for text in warnings)
     )
 

@@ -27,12 +27,18 @@ def title(model: Model) -> str:
 
 def introduction(model: Model) -> list[str]:
     """What is read before using it: whom it is for, and how well it did."""
-    return [model.about or _provenance(model), f"{_eligibility(model)} {performance(model)[0]}".strip()]
+    opening = _description(model)[:1] or [_provenance(model)]
+    return [" ".join([*opening, _eligibility(model)]).strip(), performance(model)[0]]
+
+
+def background(model: Model) -> list[str]:
+    """Where it comes from, unless the introduction has said so: its description after the first paragraph."""
+    return [*_description(model)[1:], _provenance(model)] if _description(model) else []
 
 
 def small_print(model: Model) -> list[str]:
     """The rest of what is known of it."""
-    return [*([_provenance(model)] if model.about else []), *performance(model)[1:], *_notes(model)]
+    return [*background(model), *performance(model)[1:], *_notes(model)]
 
 
 def performance(model: Model) -> list[str]:
@@ -57,6 +63,10 @@ def meaning(model: Model) -> str:
     where = "In the population it is" if model.population_prevalence else "In the cohort it was"
     usual = f" {where} {words.in_a_hundred(model.prevalence)}." if model.prevalence else ""
     return f" people like this have the outcome: {model.outcome.phrase}.{usual}"
+
+
+def _description(model: Model) -> list[str]:
+    return [paragraph for each in model.about.split("\n\n") if (paragraph := each.strip())]
 
 
 def _provenance(model: Model) -> str:

@@ -66,7 +66,8 @@ def _introduce(model: Model, origin: str) -> None:
     source = {LINKED: FROM_A_LINK, FILE: from_a_file}.get(origin, "")
     about, standing = wording.introduction(model)
     name = f"Its author calls it “{model.title}”." if source and model.title else ""
-    show(Text(" ".join(filter(None, [source, name, about, standing])), "note"))
+    with st.container(gap="xsmall"):
+        show(Text(about), Text(" ".join(filter(None, [standing, source, name])), "note"))
 
 
 def warn(model: Model) -> None:

@@ -35,7 +35,7 @@ def _on_its_own() -> None:
             error(model)
         else:
             about, standing = wording.introduction(model)
-            show(Text(about, "note"), Text(f"{standing} {chooser.FROM_A_LINK}", "note"))
+            show(Text(about), Text(f"{standing} {chooser.FROM_A_LINK}", "note"))
             chooser.warn(model)
     if isinstance(model, Model):
         if (patient := project().score.linked_patient) is not None:

@@ -25,7 +25,8 @@ def draw(chosen: Chosen, form: Form) -> None:
         bind(st.text_input, "Name", ("score.titles", key), own.title, max_chars=80, placeholder=wording.title(own))
         hint = "Whom it is for, and what it predicts"
         path = ("score.descriptions", key)
-        bind(st.text_area, "Description", path, own.about, max_chars=600, placeholder=hint, height=68)
+        layout = "The first paragraph heads the calculator. Any others go at its foot."
+        bind(st.text_area, "Description", path, own.about, max_chars=600, placeholder=hint, help=layout, height=68)
     with st.container():
         model = as_named(chosen.origin, chosen.with_figures())
     page = cached(calculator_html, model).encode()

@@ -47,3 +47,12 @@ def test_a_real_prevalence_is_not_called_the_cohorts():
     model = fit(synthetic.realistic(rows=300), "diabetes", ["age"])
     assert "In the cohort it was" in wording.meaning(model)
     assert "In the population it is about 2 in 100" in wording.meaning(recalibrate(model, prevalence=0.02))
+
+
+def test_a_descriptions_first_paragraph_and_the_filter_lead_and_the_rest_is_at_the_foot(tmp_path):
+    model = fitted(people(), ["age", "glucose"], keep={"age": {"min": 40}}, labels={"age": "Age"})
+    write_calculator(replace(model, about="For inpatients.\n\nFrom two wards."), tmp_path / "ward.html")
+    head, foot = (tmp_path / "ward.html").read_text().split("<main>")
+    assert '<p class="purpose">For inpatients. Use it only where “Age” is at least 40.</p>' in head
+    assert "two wards" not in head
+    assert '<p class="note">From two wards.</p>' in foot
