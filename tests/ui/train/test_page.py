@@ -10,7 +10,8 @@ from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import train_test_split
 
 from logitlab.core import fit, synthetic
-from tests.app import PEOPLE, check_figures, click, go, project_of, run, start, study_of, text_of, widget
+from logitlab.ui.state import HoldOut
+from tests.app import PAGES, PEOPLE, check_figures, click, go, project_of, run, start, study_of, text_of, widget
 from tests.oracles import people_matrix, statsmodels_fit
 
 NAMES = ["age", "sex", "bmi", "glucose"]
@@ -142,3 +143,11 @@ def test_a_category_in_the_model_cannot_be_held_out():
     assert "By sex" not in widget(app.selectbox, "Test rows").options
     run(widget(go(app, "data").multiselect, "Predictors").select("site"))
     assert "“site” names the test rows" in text_of(go(app, "train"))
+
+
+def test_every_page_follows_a_hold_out_by_date():
+    choices = {"recipe.predictors": NAMES, "train.hold_out": HoldOut("seen", least="2021-11-01")}
+    app = start("train", {"first": CLINICS}, choices)
+    for page in PAGES:
+        assert not go(app, page).error, page
+    assert "seen on or after 2021-11-01" in text_of(go(app, "report", "Methods"))
