@@ -55,7 +55,8 @@ def settle(page):
         """() => {
             const app = document.querySelector('[data-testid=stApp]');
             const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
-            const calm = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')?.checkVisibility({opacityProperty: true})
+            const calm = app?.dataset.testScriptState === 'notRunning'
+                && document.querySelector('h1')?.checkVisibility({opacityProperty: true})
                 && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
                 && charts.every(chart => !chart.offsetParent || chart.querySelector('.main-svg'));
             window.calmSince = calm ? window.calmSince ?? performance.now() : undefined;

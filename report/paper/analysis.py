@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logitlab.core.model import METHODS, PUBLISHED
-from logitlab.core.table import Filter
+from logitlab.core.table import held_out_statement
 from logitlab.core.version import VERSION
 from logitlab.core.wording import listed, plural
 from logitlab.report import words
@@ -83,7 +83,7 @@ def _penalty(study: Study) -> Sentences:
 def validation(assessment: Assessment) -> Sentences:
     study, recipe, external = assessment.study, assessment.study.recipe, assessment.external
     if study.hold_out:
-        yield f"Rows with {Filter.of(*study.hold_out).statement} were held back from the fit as test rows."
+        yield f"Rows with {held_out_statement(*study.hold_out)} were held back from the fit as test rows."
     elif study.test_share:
         units = "clusters" if recipe.cluster else "rows"
         yield f"A random {study.test_share:.0%} of the file's {units} were held back from the fit as test rows."

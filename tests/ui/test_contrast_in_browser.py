@@ -16,7 +16,8 @@ FAINT_TEXTS = """() => {
     while (walker.nextNode()) {
         const text = walker.currentNode.data.trim(), element = walker.currentNode.parentElement;
         const isSeen = element.checkVisibility({opacityProperty: true, visibilityProperty: true});
-        if (!text || !isSeen || element.closest(':disabled, [aria-hidden=true], [data-testid=stIconMaterial]')) continue;
+        const isExempt = element.closest(':disabled, [aria-hidden=true], [data-testid=stIconMaterial]');
+        if (!text || !isSeen || isExempt) continue;
         const layers = [];
         for (let each = element; each; each = each.parentElement) layers.unshift(each);
         const height = each => each.getBoundingClientRect().height;
