@@ -51,7 +51,7 @@ def verdict(assessment: Assessment, progress: Progress | None = None) -> list[Te
     if external and not external.is_external:
         sentences.append(f"In {external.name}: {external.messages[0].text}")
     if study.is_development:
-        sentences.append(_enough_data(model))
+        sentences.append(_enough_data(model, [*model.messages, *assessment.checks]))
     elif headline:
         sentences.append("These rows are taken to be new to it: a model keeps none of its own to check them against.")
     return [Text(sentence) for sentence in sentences if sentence]
@@ -169,7 +169,7 @@ def _overfitting(figures: Evaluation | Bootstrap) -> str:
     return f"It shows little overfitting: {figure}."
 
 
-def _enough_data(model: Model) -> str:
+def _enough_data(model: Model, findings: Iterable[Message]) -> str:
     needed, rows = minimum_sample_size(model), plural(model.rows_used, "training row")
     loss = next((each for each in model.messages if each.code == "rows-lost"), None)
     if loss:
@@ -186,6 +186,8 @@ def _enough_data(model: Model) -> str:
         return f"It rests on {rows}. {minimum}, but no number of rows makes up for such a loss."
     if model.procedure and model.procedure.cluster:
         return f"It rests on {rows}. {minimum}, but that counts separate people, and these rows are clustered."
+    if any(each.code in ("repeated-identifier", "repeated-rows") for each in findings):
+        return f"It rests on {rows}. {minimum}, but that counts separate people, and some seem to have several rows."
     return f"There was enough data: {rows}. {minimum}."
 
 

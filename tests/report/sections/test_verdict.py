@@ -128,3 +128,11 @@ def test_a_published_model_that_doubles_the_risk_is_badly_calibrated():
 def test_any_outcomes_name_reads_well():
     died = study(patients().rename(columns={"diabetes": "died"}), outcome="died")
     assert "good at telling who has the outcome (died): AUC" in said(died)
+
+
+@pytest.mark.filterwarnings("ignore::logitlab.core.FitWarning")
+def test_rows_that_repeat_patients_are_not_called_enough():
+    few = patients(150)
+    for table in (pd.concat([few] * 4), patients(600).assign(patient_id=np.arange(600) // 4)):
+        text = said(study(table))
+        assert ("enough data" in text, "some seem to have several rows" in text) == (False, True)
