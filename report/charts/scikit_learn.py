@@ -21,10 +21,10 @@ def both_weights(titles: list[str], ours: Array, theirs: Array) -> Chart:
         Points(ours[shown], places, OURS),
         Points(theirs[shown], places, THEIRS, ORANGE, "circle-open", size=15),
     ]
-    which = "" if len(shown) == len(ours) else f": the {len(shown)} that differ most"
-    x, y = Axis(f"Weight per standard deviation{which}"), Axis(labels=[titles[index] for index in shown])
+    which = "" if len(shown) == len(ours) else f"\nthe {len(shown)} that differ most"
+    x, y = Axis(f"Weight per SD{which}"), Axis(labels=[titles[index] for index in shown])
     alt = "Logit Lab's weights as dots and scikit-learn's as rings: where they agree, each dot is in its ring"
-    return chart(marks, x, y, alt, max(HEIGHT, row_height(len(shown)) * 3 // 4))
+    return chart(marks, x, y, alt, max(HEIGHT, row_height(len(shown))))
 
 
 def both_risks(ours: Array, theirs: Array) -> Chart:

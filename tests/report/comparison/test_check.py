@@ -8,6 +8,7 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 from logitlab.report.blocks import Chart, Table, Text
+from logitlab.report.charts.scikit_learn import both_weights
 from logitlab.report.comparison import Check, timing
 from logitlab.report.sections import scikit_learn as sections
 from logitlab.report.sections.scikit_code import scikit_learn_code
@@ -162,3 +163,11 @@ def test_a_long_descent_is_timed_from_its_first_steps(monkeypatch):
 
     assert timing.timed_descent(run, 1000) == (pytest.approx(100), 0, True)
     assert clock[0] < 2
+
+
+def test_the_chart_of_many_weights_has_an_axis_title_that_fits_a_phone():
+    drawn = both_weights([f"Marker {each}" for each in range(30)], np.arange(30.0), np.zeros(30))
+    assert drawn.figure["layout"]["xaxis"]["title"]["text"].split("<br>") == [
+        "Weight per SD",
+        "the 20 that differ most",
+    ]
