@@ -45,6 +45,8 @@ def predictors(assessment: Assessment) -> Sentences:
         yield f"The candidate predictors were {listed(map(recipe.title_of, recipe.predictors), EVERY)}."
     if design.predictors:
         kind = "Those kept were" if study.model.candidates else "The predictors were"
+        if len(design.predictors) == 1:
+            kind = "The one kept was" if study.model.candidates else "The only predictor was"
         yield f"{kind} {listed(map(_described, design.predictors), EVERY)}."
     yield Blank("why these were chosen, and how and when each was measured")
     for name, formula in study.model.formulas.items():

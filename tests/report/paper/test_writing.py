@@ -238,3 +238,7 @@ def test_a_model_fitted_on_a_share_of_the_clusters_is_known_to_be_this_tables():
 @pytest.mark.parametrize(("kind", "whose"), [("plain", "the bootstrap's"), ("lasso", "cross-validation's")])
 def test_the_methods_say_which_internal_validation_is_reported(kind, whose):
     assert f"The figures reported are {whose}." in text_of(assembled(study_of(**KINDS[kind])))
+
+
+def test_one_predictor_is_singular():
+    assert "The only predictor was age." in text_of(assembled(study_of(**KINDS["one predictor"])))
