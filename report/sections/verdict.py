@@ -74,6 +74,8 @@ def _discrimination(model: Model, figures: Evaluation | Bootstrap, source: str) 
     figure = f"AUC {words.with_interval(auc, figures.auc_ci)} {source}"
     if upper < 0.5:
         return f"The model ranks people the wrong way round: {figure}."
+    if lower <= 0.5 and upper - lower > WIDEST_AUC_INTERVAL:
+        return f"These rows are too few to tell the model from guessing: {figure}."
     if lower <= 0.5:
         return f"The model cannot be told from guessing: {figure}."
     grade = next(grade for least, grade in GRADES if auc >= least)

@@ -136,3 +136,7 @@ def test_rows_that_repeat_patients_are_not_called_enough():
     for table in (pd.concat([few] * 4), patients(600).assign(patient_id=np.arange(600) // 4)):
         text = said(study(table))
         assert ("enough data" in text, "some seem to have several rows" in text) == (False, True)
+
+
+def test_a_handful_of_rows_does_not_condemn_a_model():
+    assert "too few to tell the model from guessing" in said(SOUND, patients(900, seed=1, shift=0.8)[:9])
