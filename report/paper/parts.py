@@ -78,7 +78,7 @@ def _characteristics(assessment: Assessment, options: Options) -> list[Block]:
 def _coefficients(assessment: Assessment, _: Options) -> list[Block]:
     note, shown = note_on(stand_ins(assessment.study)), _unnamed(assessment)
     study, model = shown.study, shown.model
-    table = about_model.coefficients(study) if model is study.model else [about_model.coefficient_table(model)]
+    table = about_model.coefficients(study, model is not study.model)
     return [*about_model.equation(model), *[Text(note, "note")] * bool(note), *table]
 
 
@@ -135,12 +135,14 @@ PARTS = {
         lambda each: each.study.model.uncertainty == "wald" and about_model.can_test(each.study),
     ),
     "effects": Part(
-        MODEL, "Odds ratios", lambda each, _: effects(unnamed(each.study), each.choices.increments, each.at)
+        MODEL,
+        "Odds ratios",
+        lambda each, _: effects(unnamed(each.study), each.choices.increments, each.at, _unnamed(each).model),
     ),
     "curves": Part(
         MODEL,
         "Curves",
-        lambda each, _: about_model.curves(unnamed(each.study)),
+        lambda each, _: about_model.curves(unnamed(each.study), _unnamed(each).model),
         lambda each: each.study.model.design.knots,
     ),
     "tests": Part(

@@ -17,8 +17,10 @@ from logitlab.report.study import Study
 REFERENCE = "1 (reference)"
 
 
-def effects(study: Study, increments: Increments | None = None, at: Mapping[str, Any] | None = None) -> list[Block]:
-    """`increments` and `at` are as in `odds_ratios`."""
+def effects(
+    study: Study, increments: Increments | None = None, at: Mapping[str, Any] | None = None, in_use: Model | None = None
+) -> list[Block]:
+    """`increments` and `at` are as in `odds_ratios`, and `in_use` as in `curves`."""
     model = study.model
     adjusted = adjusted_ratios(study, increments, at)
     if not adjusted:
@@ -29,7 +31,7 @@ def effects(study: Study, increments: Increments | None = None, at: Mapping[str,
         ),
         *forests(model, adjusted),
         odds_ratio_table(model, adjusted, _crude_ratios(study, increments)),
-        *(interaction_plot(model, *pair) for pair in model.design.interactions),
+        *(interaction_plot(in_use or model, *pair) for pair in model.design.interactions),
     ]
 
 

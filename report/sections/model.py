@@ -47,8 +47,10 @@ def inference_note(model: Model) -> str:
     return f"{INTERVALS[model.uncertainty]} {_optimism_note(model)}".strip()
 
 
-def coefficients(study: Study) -> list[Block]:
-    return [coefficient_table(study.model, true_coefficients(study))]
+def coefficients(study: Study, is_case_control: bool = False) -> list[Block]:
+    table = coefficient_table(study.model, true_coefficients(study))
+    moved = " This intercept is the sample's. The equation's is moved to the real prevalence."
+    return [table._replace(note=table.note + moved * is_case_control)]
 
 
 def coefficient_table(model: Model, truth: Mapping[str, float] | None = None) -> Table:
@@ -120,12 +122,13 @@ def profile_table(study: Study) -> list[Block]:
     return [Table(header, rows, "Profile-likelihood intervals of the coefficients", "profile", note)]
 
 
-def curves(study: Study) -> list[Block]:
+def curves(study: Study, in_use: Model | None = None) -> list[Block]:
+    """`in_use` gives the risks, where the study's model has been moved to a real prevalence."""
     model, design = study.model, study.model.design
     curved = [each for each in model.predictors if each.name in design.knots]
     if not curved:
         return []
-    blocks: list[Block] = [*effect_curves(model, curved)]
+    blocks: list[Block] = [*effect_curves(in_use or model, curved)]
     for name in design.knots if can_test(study) else ():
         test = study.memo(f"curvature of {name}", partial(nonlinearity_test, model, study.training, name))
         verdict = "fits better than a straight line" if test.p < 0.05 else "is no clear gain over a straight line"

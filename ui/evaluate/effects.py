@@ -25,10 +25,13 @@ def draw(assessment: Assessment) -> None:
         with folded("Set the change that each odds ratio is for", "increments") as is_open:
             if is_open:
                 _settings(assessment, numbers)
-    show(*effects(study, assessment.choices.increments, assessment.at), *about_model.curves(study))
+    show(
+        *effects(study, assessment.choices.increments, assessment.at, assessment.model),
+        *about_model.curves(study, assessment.model),
+    )
     with folded("Coefficients and tests", "evaluate coefficients") as is_open:
         if is_open:
-            show(*about_model.coefficients(study), *about_model.joint_tests(study))
+            show(*about_model.coefficients(study, assessment.model is not model), *about_model.joint_tests(study))
     if model.uncertainty == WALD and about_model.can_test(study):
         with folded("Profile-likelihood intervals", "profile") as is_open:
             if is_open:

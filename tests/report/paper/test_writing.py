@@ -10,6 +10,7 @@ import docx
 import numpy as np
 import openpyxl
 import pytest
+from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
 from logitlab.core import InputError, Model
@@ -18,7 +19,7 @@ from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.blocks import Chart, Table
 from logitlab.report.charts.parts import chart, people
 from logitlab.report.document import Document, Numbering, Paragraph
-from logitlab.report.drawing import Axis
+from logitlab.report.drawing import Axis, Line
 from logitlab.report.exports import to_figures, to_word
 from logitlab.report.paper import Options, assemble
 from tests.report.studies import KINDS, cells_of, invented, study_of
@@ -242,3 +243,28 @@ def test_the_methods_say_which_internal_validation_is_reported(kind, whose):
 
 def test_one_predictor_is_singular():
     assert "The only predictor was age." in text_of(assembled(study_of(**KINDS["one predictor"])))
+
+
+def test_a_case_control_reports_curves_are_at_the_real_prevalence():
+    study = study_of(splines=["age"], interactions=[("age", "sex")])
+
+    def highest_risks(**choices):
+        curves = [each for each in assembled(study, **choices).figures if ". Risk of died by" in each.caption]
+        lines = ([mark for mark in each.picture.panels[0].marks if isinstance(mark, Line)] for each in curves)
+        return np.array([max(np.nanmax(line.y) for line in each) for each in lines])
+
+    sampled = highest_risks()
+    assert len(sampled) == 2
+    shift = logit(0.02) - logit(PEOPLE.died.mean())
+    assert highest_risks(prevalence=0.02) == pytest.approx(expit(logit(sampled) + shift))
+
+
+@pytest.mark.parametrize("kind", ["firth", "clustered", "imputed"])
+def test_a_real_prevalence_leaves_the_coefficients_their_own_intervals(kind):
+    study = study_of(**KINDS[kind])
+    plain, moved = (
+        next(each for each in assembled(study, prevalence=real).tables if each.name.endswith("coefficients"))
+        for real in (None, 0.02)
+    )
+    assert moved.rows == plain.rows
+    assert moved.note == f"{plain.note} This intercept is the sample's. The equation's is moved to the real prevalence."
