@@ -6,13 +6,18 @@ from typing import Any
 
 from logitlab.core import Message, Model
 from logitlab.core.model import Category, Design, Predictor
-from logitlab.core.table import Labels, Table, anonymous, as_labels, column_names, read_columns, select
+from logitlab.core.table import Labels, Table, anonymous, as_labels, column_names, pick_columns, read_columns, select
 from logitlab.report.blocks import Text
 from logitlab.report.memo import Memo
 from logitlab.report.privacy import SMALLEST_GROUP, is_small
 from logitlab.report.study import Study
 
 StandIns = Mapping[str, Mapping[str, str]]  # column -> rare level -> what it is called instead
+
+
+def rare_values(table: Table, column: str) -> list[str]:
+    """In their natural order, as the table has them."""
+    return [value for value, rows in as_labels(pick_columns(table, [column])[0]).counts().items() if is_small(rows)]
 
 
 def stand_ins(study: Study) -> StandIns:

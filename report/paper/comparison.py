@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from logitlab.core.wording import quoted
 from logitlab.report.comparison import Contest, Entry
 from logitlab.report.sections.comparison_words import about_rows, how_learners_were_trained
-from logitlab.report.sections.snippet import call
+from logitlab.report.sections.snippet import call, without_rare_values
 
 
 def comparison_methods(contest: Contest) -> Iterator[str]:
@@ -24,7 +24,7 @@ def comparison_code(contest: Contest, external_code: str) -> Iterator[str]:
     yield f"rows = {external_code if terms.is_second_file else study.source.code}"
     yield "models = {}"
     for name, entry in contest.entries.items():
-        yield f"entry = {_model(entry, contest)}"
+        yield from _model(entry, contest)
         matching = entry.matching and f"Matching.from_dict({entry.matching.to_dict()!r}).apply(entry, rows)"
         yield f"models[{name!r}] = entry, {matching or 'rows'}"
     if contest.learners:
@@ -38,8 +38,13 @@ def comparison_code(contest: Contest, external_code: str) -> Iterator[str]:
     yield "print(comparison)"
 
 
-def _model(entry: Entry, contest: Contest) -> str:
+def _model(entry: Entry, contest: Contest) -> Iterator[str]:
     if entry.has_seen and entry.model.procedure:
-        arguments = entry.model.procedure.changed(labels=None, units=None).arguments()
-        return f"fit(rows, {', '.join(f'{name}={value!r}' for name, value in arguments.items())})"
-    return "model" if entry.model is contest.study.model else f"Model.from_link({entry.model.to_link()!r})"
+        given = entry.model.procedure.changed(labels=None, units=None).arguments()
+        arguments, withheld = without_rare_values(given, entry.view, "rows")
+        yield from withheld
+        yield f"entry = fit(rows, {', '.join(f'{name}={value!r}' for name, value in arguments.items())})"
+    elif entry.model is contest.study.model:
+        yield "entry = model"
+    else:
+        yield f"entry = Model.from_link({entry.model.to_link()!r})"

@@ -4,6 +4,8 @@ import ast
 from typing import Any
 
 from logitlab.core.regression import Settings
+from logitlab.core.table import Table, has_column
+from logitlab.report.rare_levels import rare_values
 from logitlab.report.study import Study
 
 # Where each name that the code may call comes from.
@@ -15,6 +17,7 @@ MODULES = {
     "logitlab.core.validation": "Evaluation compared leave_one_out on_own_rows",
     "logitlab.data": "load_cohort read_table",
     "logitlab.report.comparison": "learners_for",
+    "logitlab.report.rare_levels": "rare_values",
 }
 
 
@@ -29,12 +32,14 @@ def fit_lines(study: Study, with_units: bool = False) -> list[str]:
     lines = ["# `table` is the table that this report was given." if is_given else f"table = {study.source.code}"]
     if not study.is_development:
         return [*lines, f"model = Model.from_link({study.model.to_link()!r})"]
+    arguments, withheld = without_rare_values(_arguments(study, with_units), study.table, "table")
+    lines += withheld
     if study.hold_out:
         lines.append(f"table, test = {call('hold_out', 'table', *map(repr, study.hold_out))}")
     elif study.test_share:
-        arguments = {"test_share": study.test_share, "seed": study.seed, "cluster": study.recipe.cluster}
-        lines.append(f"table, test = {call('split', 'table', **arguments)}")
-    given = (f"    {name}={value!r}," for name, value in _arguments(study, with_units).items())
+        parting = {"test_share": study.test_share, "seed": study.seed, "cluster": study.recipe.cluster}
+        lines.append(f"table, test = {call('split', 'table', **parting)}")
+    given = (f"    {name}={value!r}," for name, value in arguments.items())
     return [*lines, "model = fit(", "    table,", *given, ")"]
 
 
@@ -50,6 +55,26 @@ def with_imports(lines: list[str]) -> str:
     wanted = {module: [name for name in names.split() if name in used] for module, names in MODULES.items()}
     imports = [f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names]
     return "\n".join([*imports, "", code])
+
+
+class _Code(str):
+    """An expression among values, written as it is."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def without_rare_values(arguments: dict[str, Any], table: Table, its_name: str) -> tuple[dict[str, Any], list[str]]:
+    """A value that only a few rows have is looked up in the table, since it may be a name. Also gives those lines."""
+    renames, lines = {}, []
+    for name, levels in arguments.get("rename", {}).items():
+        rare = rare_values(table, name) if has_column(table, name) else []
+        variable = f"rare_{len(lines) + 1}"
+        places = {value: _Code(f"{variable}[{place}]") for place, value in enumerate(rare)}
+        if places.keys() & levels.keys():
+            lines.append(f"{variable} = {call('rare_values', its_name, repr(name))}")
+        renames[name] = {places.get(value, value): level for value, level in levels.items()}
+    return arguments | ({"rename": renames} if renames else {}), lines
 
 
 def _arguments(study: Study, with_units: bool) -> dict[str, Any]:

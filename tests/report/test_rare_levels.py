@@ -5,7 +5,9 @@ import pytest
 
 from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.blocks import Chart
+from logitlab.report.comparison import Contest, Entry, Terms
 from logitlab.report.paper import Options, assemble
+from logitlab.report.paper.code import analysis_code
 from logitlab.report.sections.effects import effects
 from tests.app import go, start, text_of
 from tests.report.studies import invented, study_of, table_in
@@ -53,3 +55,15 @@ def test_the_page_says_so_and_the_check_against_scikit_learn_follows():
     assert "family: Rare level" in text_of(app)
     assert "Some levels of “family” have under 5 rows" in text_of(app)
     assert "Singh" not in text_of(app)
+
+
+def test_the_code_merges_rare_levels_without_naming_them():
+    merged = {"family": {"Abbott": "Jones", "Singh": "Taylor", "Jones": "Jones"}}
+    study = study_of(families(), predictors=["age", "family"], rename=merged)
+    own = Entry("Mine", study.model, study.table, has_seen=True)
+    contest = Contest.of(study, [own], Terms("people.csv", False, 3, with_learners=True))
+    code = analysis_code(Assessment.of(study, choices=Choices(resamples=3, folds=3)), contest=contest)
+    names = {"people": study.table}
+    exec(code, names)
+    assert ("Abbott" in code, "Singh" in code) == (False, False)
+    assert names["model"].weights == pytest.approx(study.model.weights)
