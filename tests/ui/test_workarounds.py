@@ -6,6 +6,7 @@ import json
 import threading
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -51,11 +52,13 @@ def test_an_ended_session_is_let_go_though_nobody_else_comes(server):
         assert reference()
         workarounds.free_ended_sessions()
         await asyncio.sleep(0.01)
+        left = reference()
         server.stop()
         await server.stopped
-        return reference()
+        return left
 
-    assert asyncio.run(wait_and_sweep()) is None
+    with ThreadPoolExecutor() as other_thread:  # the browser's event loop may be running in this one
+        assert other_thread.submit(asyncio.run, wait_and_sweep()).result() is None
     assert not workarounds.is_connected("ended")
 
 
