@@ -66,7 +66,8 @@ class _Code(str):
 
 def without_rare_values(arguments: dict[str, Any], table: Table, its_name: str) -> tuple[dict[str, Any], list[str]]:
     """A value that only a few rows have is looked up in the table, since it may be a name. Also gives those lines."""
-    renames, lines = {}, []
+    renames = {}
+    lines: list[str] = []
     for name, levels in arguments.get("rename", {}).items():
         rare = rare_values(table, name) if has_column(table, name) else []
         variable = f"rare_{len(lines) + 1}"
