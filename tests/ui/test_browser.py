@@ -90,11 +90,11 @@ def test_markup_in_names_and_levels_stays_text(url, visitor, tmp_path):
             assert page.locator("[href*=bait], [src*=bait], svg a").count() == 0, (title, tab)
             assert f"![x]({bait})" in text_of(page)
     go_to(page, "Report")
-    (tmp_path / "report.html").write_bytes(download(page, "Download the report"))
+    (tmp_path / "report.html").write_bytes(download(page, "Web page"))
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator(".chart:has(.main-svg)").count() == page.locator(".chart").count() >= 6
-    assert page.locator("a, img").count() == 0
+    assert page.locator("figure img[src^='data:']").count() == page.locator("img").count() >= 6
+    assert page.locator("[href*=bait], [src*=bait]").count() == 0
     assert [each for each in requests if "bait" in each or not each.startswith((url, "file:", "blob:", "data:"))] == []
 
 
