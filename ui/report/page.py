@@ -32,6 +32,8 @@ def draw() -> None:
     study = assessment.study
     if name != OWN:
         show(Text(f"This report is of “{name}”, the model chosen on the Evaluate page.", "note"))
+    elif not study.model.converged:
+        shell.flag(study)
     if not assessment.row_sets:
         show(Text("There is nothing to report until a file has been matched to it."))
         shell.link("evaluate", "Match it on Evaluate")
