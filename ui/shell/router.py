@@ -1,5 +1,6 @@
 """What every run goes through, whether of a whole page or of a fragment."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -59,7 +60,7 @@ def fragment(draw: Callable[..., None]) -> Callable[..., None]:
         with problems_in_words(None):
             draw(*arguments)
         if workarounds.is_fragment_run():
-            tab.save(f"{draw.__module__}_{draw.__name__}".replace(".", "_"))
+            tab.save(re.sub(r"[._]+", "_", f"{draw.__module__}.{draw.__name__}"))  # a key may not hold "__"
             _end_run()
 
     return st.fragment(run)
