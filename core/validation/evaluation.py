@@ -135,5 +135,5 @@ def evaluate(
 
 
 def require_prevalence(prevalence: float | None) -> None:
-    if prevalence is not None and not 0 < prevalence < 1:
-        raise InputError(f"The prevalence must be between 0 and 1, not {prevalence}.")
+    if prevalence is not None and not (isinstance(prevalence, float) and 0 < prevalence < 1):
+        raise InputError(f"The prevalence must be between 0 and 1, not {prevalence!r}.")
