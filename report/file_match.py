@@ -9,7 +9,7 @@ import numpy as np
 
 from logitlab.core import InputError, Message, Model
 from logitlab.core.model import Category, Matched, Matching, Predictor
-from logitlab.core.table import Description, Labels, Table, code_outcome, matches, read_columns, text_of
+from logitlab.core.table import SMALLEST_GROUP, Description, Labels, Table, code_outcome, matches, read_columns, text_of
 
 BLANK = ""  # as the meaning of a value: missing, or for an outcome, left out
 
@@ -70,7 +70,7 @@ class FileMatch:
         if name == outcome.name:
             known = [value for value in values if value not in outcome.missing]
             try:
-                coding = outcome.coding_of(known)
+                coding = outcome.coding_of(dict.fromkeys(known, SMALLEST_GROUP))
             except InputError:
                 coding = code_outcome(known, outcome.event, outcome.other)._replace(left_out=[])
             left_out = dict.fromkeys([*coding.left_out, *outcome.missing], BLANK)

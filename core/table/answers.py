@@ -57,6 +57,11 @@ def is_code(text: str) -> bool:
     return CODE.fullmatch(text) is not None
 
 
+def is_remark(value: str) -> bool:
+    """Whether a value is neither a number nor a stock answer, and so might say something of one person."""
+    return math.isnan(number_in(value)) and not NOT_KNOWN.fullmatch(key_of(value))
+
+
 def unknowns(values: Collection[str]) -> list[str]:
     """The values that say "not known": in words, or as codes that stand apart from the run of the others."""
     numbers = {value: number for value in values if not math.isnan(number := number_in(value))}

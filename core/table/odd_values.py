@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.message import Message, message
-from logitlab.core.table.answers import is_code, unknowns
+from logitlab.core.table.answers import is_code, is_remark, unknowns
 from logitlab.core.table.columns import SMALLEST_GROUP, Column, Labels
 from logitlab.core.table.spread import Spread
 from logitlab.core.table.texts import text_of
@@ -43,6 +43,8 @@ def anonymous(finding: Message) -> Message:
     if finding.code == "extreme-value":
         return replace(finding, arguments={**finding.arguments, "values": [], "first_row": None})
     if finding.code in ("unreadable-values", "filter-values") and np.min(finding.arguments["rows"]) < SMALLEST_GROUP:
+        return replace(finding, arguments={**finding.arguments, "values": []})
+    if finding.code in ("unknown-outcome", "outcome-left-out") and any(map(is_remark, finding.arguments["values"])):
         return replace(finding, arguments={**finding.arguments, "values": []})
     return finding
 

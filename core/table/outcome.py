@@ -1,15 +1,15 @@
 """The outcome: each of its values is the event, not the event, or left out."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
 from logitlab.core.message import NOTE, Message, message
-from logitlab.core.table.answers import answers, unknowns
-from logitlab.core.table.columns import Labels
+from logitlab.core.table.answers import answers, is_remark, unknowns
+from logitlab.core.table.columns import SMALLEST_GROUP, Labels
 from logitlab.core.table.texts import key_of, matches, number_in
 from logitlab.core.wording import listed, plural, quoted
 
@@ -20,8 +20,8 @@ MANY_BLANK = 0.1
 @message("unknown-outcome")
 def unknown_outcome(*, column: str, values: list[str], rows: int) -> str:
     return (
-        f"“{column}” is {quoted(values)} in {plural(rows, 'row')}, left out as neither the event nor its absence. "
-        "If that is wrong, say which values are not the event."
+        f"“{column}” is {quoted(values) or 'something else'} in {plural(rows, 'row')}, left out as neither the event "
+        "nor its absence. If that is wrong, say which values are not the event."
     )
 
 
@@ -48,7 +48,7 @@ def alike_events(*, column: str, values: list[str]) -> str:
 
 @message("outcome-left-out", NOTE)
 def outcome_left_out(*, column: str, values: list[str], rows: int) -> str:
-    return f"“{column}” is {quoted(values)} in {plural(rows, 'row')}, left out as you chose."
+    return f"“{column}” is {quoted(values) or 'something else'} in {plural(rows, 'row')}, left out as you chose."
 
 
 @message("outcome-values")
@@ -124,7 +124,10 @@ class Outcome:
         # A grade that nobody reached here is still the event in another file.
         unreached = [value for value in event or () if not _among(counts, [value])]
         outcome = replace(
-            self, event=(*coding.event, *unreached), other=tuple(coding.non_event), left_out=tuple(coding.left_out)
+            self,
+            event=(*coding.event, *unreached),
+            other=tuple(coding.non_event),
+            left_out=tuple(level for level in coding.left_out if not _is_stray_remark(level, counts)),
         )
         events = self._read(labels, counts, coding, non_event is not None)
         if event and len(coding.event) > len(matches(event, counts)) > 0:
@@ -139,7 +142,7 @@ class Outcome:
         return self._read(labels, counts, self.coding_of(counts, event, non_event), non_event is not None)
 
     def coding_of(
-        self, levels: Collection[str], event: Collection[str] | None = None, non_event: Collection[str] | None = None
+        self, levels: Mapping[str, int], event: Collection[str] | None = None, non_event: Collection[str] | None = None
     ) -> Coding:
         if event is not None:
             return code_outcome(levels, event, non_event)
@@ -150,6 +153,9 @@ class Outcome:
         if non_event is not None:
             return coding
         not_known = [*unknowns([*{*levels, *self.event, *self.other}]), *self.left_out]
+        not_known += [
+            level for level in levels if coding.event and coding.non_event and _is_stray_remark(level, levels)
+        ]
         if unseen := [level for level in coding.left_out if level not in not_known]:
             raise InputError(unseen_outcome(column=self.name, values=unseen, event=self.statement))
         return coding
@@ -184,6 +190,11 @@ class Outcome:
         if len(words) > 1 and not is_chosen and not self.other:
             messages.append(several_non_events(column=self.name, values=coding.non_event))
         return Events(labels.is_in(coding.event), labels.is_in([*coding.event, *coding.non_event]), messages)
+
+
+def _is_stray_remark(level: str, counts: Mapping[str, int]) -> bool:
+    """Such a value is left out like an unknown, and is never saved."""
+    return counts[level] < SMALLEST_GROUP and is_remark(level)
 
 
 def _among(levels: Collection[str], wanted: Collection[str], but: Collection[str] = ()) -> list[str]:

@@ -108,3 +108,14 @@ def test_many_rows_without_an_outcome_are_not_lost_in_silence(people):
 
 def test_a_value_in_neither_list_is_left_out_though_spelt_like_the_event():
     assert code_outcome(["aa", "Aa", "bb"], ["aa"], ["bb"]) == (["aa"], ["bb"], ["Aa"])
+
+
+def test_a_remark_in_the_outcome_is_named_to_the_user_but_never_saved(people):
+    outcomes = np.where(people["diabetes"], "Yes", "No").astype(object)
+    outcomes[7] = "ask Mrs Singh"
+    table = people | {"diabetes": outcomes}
+    with pytest.warns(FitWarning, match="Singh"):
+        model = fit(table, "diabetes", ["age"], event="Yes")
+    assert "Singh" not in model.to_json()
+    with pytest.warns(FitWarning, match="Singh"):
+        assert evaluate(model, table).rows == 1499
