@@ -69,7 +69,11 @@ def test_an_unconverged_model_is_flagged_has_no_intervals_and_is_one_click_from_
     for page, tab, _ in every_view(app):
         if page not in ("home", "data", "learn"):
             assert "did not converge" in text_of(app), page
-            assert not re.search(r"\d%? to −?\d+\.\d+%?\)|95% interval|<\s0\.001", text_of(app)), (page, tab)
+            has_quartiles = tab == "Participants"
+            assert has_quartiles or not re.search(r"\d%? to −?\d+\.\d+%?\)|95% interval|<\s0\.001", text_of(app)), (
+                page,
+                tab,
+            )
     assert "95% interval" in text_of(click(go(app, "score", "What if"), "Fit to convergence"))
 
 
