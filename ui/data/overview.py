@@ -19,10 +19,8 @@ from logitlab.ui.widgets import MOST_PANELS, a_few, download_csv, open_tab, prev
 DISTRIBUTIONS, CHARACTERISTICS, ROWS_USED = "Distributions", "Characteristics", "Rows used"
 
 
-def draw(dataset: Dataset) -> None:
+def draw(dataset: Dataset, cohort: Cohort | None) -> None:
     recipe = project().recipe.applicable()
-    with st.container():
-        cohort = _checked(dataset)
     if cohort is None:
         _first_rows(dataset)
         return
@@ -43,7 +41,7 @@ def draw(dataset: Dataset) -> None:
             _first_rows(dataset)
 
 
-def _checked(dataset: Dataset) -> Cohort | None:
+def checked(dataset: Dataset) -> Cohort | None:
     """The cohort, after its size and any findings; or None, after saying what must be settled first."""
     if not project().recipe.outcome:
         st.info("Choose the outcome: the column that the model should predict.")

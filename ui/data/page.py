@@ -26,11 +26,15 @@ def draw() -> None:
             return
 
     dataset = visit.dataset()
-    controls, results = st.columns([1, 2], gap="large")
+    # style.css knows these three parts by their order.
+    with st.container(key="ll_data"):
+        answer, controls, detail = st.container(), st.container(), st.container()
     with controls:
         if dataset.source.is_simulated:
             generator.draw(source)
         with st.expander("Outcome and predictors") if dataset.source.is_simulated else st.container():
             description.draw(dataset)
-    with results:
-        overview.draw(dataset)
+    with answer:
+        cohort = overview.checked(dataset)
+    with detail:
+        overview.draw(dataset, cohort)

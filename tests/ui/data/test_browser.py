@@ -91,3 +91,20 @@ def test_an_interaction_and_a_filter_are_chosen_and_cleared(visitor, url):
     type_in(page, "Keep bmi of at least", "")
     recipe = saved_recipe(page)
     assert (recipe["interactions"], recipe.get("keep")) == ([["age", "sex"]], None)
+
+
+def test_the_headline_and_checks_come_before_the_controls_on_a_phone_and_beside_them_on_a_laptop(visitor, url):
+    page = bring(visitor(390, 800), url, PEOPLE.assign(bmi=[999] * 5 + list(PEOPLE["bmi"][5:])))
+    parts = [
+        page.get_by_text("rows can be used"),
+        page.get_by_role("button", name="It is fine as it is"),
+        page.get_by_role("combobox", name="Outcome"),
+        page.get_by_role("tab", name="Distributions"),
+    ]
+    tops = [each.first.bounding_box()["y"] for each in parts]
+    assert tops == sorted(tops)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    settle(page)
+    headline, check, outcome, tab = (each.first.bounding_box() for each in parts)
+    assert outcome["x"] + outcome["width"] < headline["x"]
+    assert outcome["y"] < check["y"] < tab["y"]
