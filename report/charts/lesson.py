@@ -7,7 +7,7 @@ from logitlab.core.teaching import Lesson, OddsLadder, Tangents
 from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart, highlight, share_axis
-from logitlab.report.charts.playing import answers, named_people, padded, playing
+from logitlab.report.charts.playing import answers, named_people, padded, playing, weight_title
 from logitlab.report.drawing import BLUE, GREY, ORANGE, Axis, Labels, Line, Mark, Panel, Points, Replay
 
 STILL_HEIGHT = 440
@@ -83,6 +83,6 @@ def sliding_tangent(tangents: Tangents, title: str) -> Chart:
     }
     curve = Line(tangents.weights, tangents.losses, "Loss")
     panel = Panel(
-        [curve], Axis(f"Weight of {title}", padded(tangents.weights, 0.1)), Axis("Loss", padded(tangents.losses, 0.2))
+        [curve], Axis(weight_title(title), padded(tangents.weights, 0.1)), Axis("Loss", padded(tangents.losses, 0.2))
     )
     return playing([panel], Replay(frames, "At "), "The gradient is the slope of the loss as one weight changes")

@@ -30,6 +30,11 @@ def answers(outcome: str) -> tuple[str, str]:
     return f"{outcome}: no", f"{outcome}: yes"
 
 
+def weight_title(title: str) -> str:
+    """A predictor's title has its unit, but its weight is per standard deviation."""
+    return f"Weight per SD of {title}"
+
+
 def padded(values: ArrayLike, share: float = 0.05) -> tuple[float, float]:
     low, high = float(np.min(values)), float(np.max(values))
     pad = share * (high - low) or 1.0

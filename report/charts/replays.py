@@ -9,7 +9,7 @@ from logitlab.core.regression import sigmoid
 from logitlab.core.teaching import Lesson, Path, Race
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import highlight, share_axis
-from logitlab.report.charts.playing import answers, closest_at_first, named_people, padded, playing
+from logitlab.report.charts.playing import answers, closest_at_first, named_people, padded, playing, weight_title
 from logitlab.report.drawing import GREY, ORANGE, Area, Axis, Contours, Line, Mark, Panel, Points, Replay, series
 
 LOWER_SHARE = 0.45
@@ -66,7 +66,7 @@ def racing(race: Race, title: str) -> Chart:
     above = Panel(
         landscape,
         Axis("Bias", race.biases[[0, -1]].tolist(), grid=False),
-        Axis(f"Weight of {title}", race.slopes[[0, -1]].tolist(), grid=False),
+        Axis(weight_title(title), race.slopes[[0, -1]].tolist(), grid=False),
     )
     excess = Axis("Excess loss", (5e-9, 3), log=True, ticks=[1e-8, 1e-4, 1], labels=["10⁻⁸", "10⁻⁴", "1"])
     below = Panel([], Axis("Passes over the data", (0, race.passes)), excess, share=LOWER_SHARE)

@@ -10,6 +10,7 @@ from logitlab.core.teaching import Lesson, Race, race
 from logitlab.report import words
 from logitlab.report.blocks import Table
 from logitlab.report.charts import replays as charts
+from logitlab.report.charts.playing import weight_title
 from logitlab.ui.learn.stage import Stage
 from logitlab.ui.learn.wording import course, least_loss
 from logitlab.ui.visit import choose, project
@@ -27,7 +28,7 @@ def descend(stage: Stage, lesson: Lesson) -> None:
         f"right. {least_loss(lesson)}"
     )
     reach = lesson.reach(weights)
-    for index, title in enumerate(["Bias", *(f"Weight of {title}" for title in lesson.titles)]):
+    for index, title in enumerate(["Bias", *map(weight_title, lesson.titles)]):
         shown, store = round(float(weights[index]), 2), partial(_set_weight, lesson, index)
         mirror(st.slider, title, f"hand_{index}", shown, store, min_value=-reach, max_value=reach, step=0.05)
     rate = bind(st.select_slider, "Learning rate", "learn.rate", 1.0, options=RATES)

@@ -69,7 +69,7 @@ def test_any_model_can_be_learnt_with_or_simulated_people_stand_in(name):
 def test_steps_are_the_real_gradient_steps():
     app = click(at(start("learn", data="Two features", rows="200", test="0%"), "Descend"), "Step 10")
     table = synthetic.two_features(rows=200)
-    names = [{"First": "score_1", "Second": "score_2"}[slider.label.split()[2]] for slider in app.slider[1:]]
+    names = [{"First": "score_1", "Second": "score_2"}[slider.label.split()[4]] for slider in app.slider[1:]]
     X = np.column_stack([np.ones(200), *((table[name] - table[name].mean()) / table[name].std() for name in names)])
     weights = np.array([0.5, -1, 1])
     for _ in range(10):
@@ -119,3 +119,10 @@ def test_other_predictors_can_be_chosen_and_one_that_has_gone_is_passed_over():
     assert "rise of 1 in Sex: Male multiplies" in text_of(run(app.multiselect[0].set_value(["sex=Male"])))
     workspace_of(app).describe(predictors=["age", "bmi", "glucose"])
     assert "in Fasting glucose (mg/dL) multiplies" in text_of(go(app, "learn"))
+
+
+def test_a_weight_per_standard_deviation_is_not_passed_off_as_one_per_unit():
+    app = start("learn")
+    assert at(app, "Descend").slider[1].label == "Weight per SD of Fasting glucose (mg/dL)"
+    for step in ("Gradient", "Race"):
+        assert "Weight per SD of" in json.dumps(figure_of(at(app, step))["layout"])
