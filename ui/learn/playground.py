@@ -35,7 +35,7 @@ def descend(stage: Stage, lesson: Lesson) -> None:
     path = lesson.descent(rate, REPLAYED_STEPS, weights)
     with st.container(horizontal=True, gap="xsmall"):
         for steps in (1, 10, REPLAYED_STEPS):
-            st.button(f"Step {steps}", on_click=_step, args=(lesson, rate, steps))
+            st.button(plural(steps, "step"), on_click=_step, args=(lesson, rate, steps))
         st.button("Reset", on_click=_reset, type="tertiary")
     st.markdown(f"Lower the loss by hand, or press **Play** to let gradient descent take over. {course(path)}")
     stage.draw(charts.descent(lesson, path, project().learn.resets))

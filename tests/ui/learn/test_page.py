@@ -67,7 +67,7 @@ def test_any_model_can_be_learnt_with_or_simulated_people_stand_in(name):
 
 
 def test_steps_are_the_real_gradient_steps():
-    app = click(at(start("learn", data="Two features", rows="200", test="0%"), "Descend"), "Step 10")
+    app = click(at(start("learn", data="Two features", rows="200", test="0%"), "Descend"), "10 steps")
     table = synthetic.two_features(rows=200)
     names = [{"First": "score_1", "Second": "score_2"}[slider.label.split()[4]] for slider in app.slider[1:]]
     X = np.column_stack([np.ones(200), *((table[name] - table[name].mean()) / table[name].std() for name in names)])
@@ -81,7 +81,7 @@ def test_the_gradient_step_does_not_depend_on_the_weights_set_later():
     app = start("learn", choices={("views", "worked_update"): True})
     before = text_of(at(app, "Gradient"))
     assert float(re.search(r"gradients agree to (\S+),", before)[1]) < 1e-8
-    click(at(app, "Descend"), "Step 100")
+    click(at(app, "Descend"), "100 steps")
     assert text_of(at(app, "Gradient")) == before
 
 
@@ -108,7 +108,7 @@ def test_the_sliders_reach_the_weights_however_large():
     app = at(start("learn", **SEPARATED), "Descend", rate=30.0)
     assert app.slider[1].max > 23
     for _ in range(3):
-        click(app, "Step 100")
+        click(app, "100 steps")
     weights = workspace_of(app).project.learn.weights
     assert max(weights) > 8
     assert [slider.value for slider in app.slider] == pytest.approx(weights, abs=0.005)
