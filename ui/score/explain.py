@@ -28,12 +28,12 @@ def why(form: Form) -> None:
     model, design = form.model, form.model.design
     shares, start, logit = whatif.contributions(model, form.values), model.weights[0], form.scores.logit[0]
     person = wording.starting_person(model)
-    ranked = sorted(shares, key=lambda label: -abs(shares[label]))
+    ranked = sorted(filter(shares.get, shares), key=lambda label: -abs(shares[label]))
     values = {name: value for name, (_, value) in form.in_words.items()}
     titles = [f"{design.title(label)}\n{values.get(label, 'together')}" for label in ranked]
     usual = ", ".join(f"{each.title} {each.show(each.typical)}" for each in model.predictors)  # type: ignore[arg-type]
     together = " A bar for two together is what they add beyond their own bars." * bool(design.interactions)
-    if not any(shares.values()):
+    if not ranked:
         st.caption(f"This patient is the {person}. Change a value to see what it adds.")
         return
     show(

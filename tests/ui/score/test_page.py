@@ -87,7 +87,7 @@ def test_the_bars_of_an_interaction_add_up_to_the_patients_log_odds():
     app = enter(choose_unit(scoring(model), "glucose", "mmol/L"), age=71, sex="Female", crp=9, glucose=8, smoker="1")
     bars = json.loads(go(app, "score", "Why").get("plotly_chart")[0].proto.spec)["data"][0]["x"]
     patient = model.typical | {"age": 71, "sex": "Female", "crp": 9, "glucose": 8 * 18.016, "smoker": 1}
-    assert len(bars) == 9
+    assert 0 not in bars
     assert model.weights[0] + np.sum(bars) == pytest.approx(model.predict(patient).logit[0], abs=1e-4)
     total = sum(nomogram(model).points(patient).values())
     assert f"This patient has {total:.1f} points" in text_of(go(app, "score", "Nomogram"))
@@ -112,3 +112,8 @@ def test_values_that_were_lost_with_the_server_are_not_replaced_by_typical_ones(
     assert "Not scored Age is missing" in text_of(run(app))
     assert "the server no longer has them" in text_of(app)
     assert "These are a typical person's values" in text_of(click(app, "Reset"))
+
+
+def test_a_value_that_is_the_typical_persons_gets_no_bar():
+    app = go(enter(start("score"), Age=70), "score", "Why")
+    assert len(json.loads(app.get("plotly_chart")[0].proto.spec)["data"][0]["x"]) == 1
