@@ -28,15 +28,20 @@ def draw(form: Form) -> None:
         st.caption("Pin the patient as they are, then change a value to compare.")
         return
     forms = {f"Pinned {place}": each for place, each in enumerate(pinned, 1)} | {"Now": form}
-    titles = [*(title for title, _ in form.in_words.values()), *FIGURES]
-    columns = [[*(value for _, value in each.in_words.values()), *_figures(each, pinned[0])] for each in forms.values()]
-    show(Table(["", *forms], list(zip(titles, *columns, strict=True))))
+    figures = zip(FIGURES, *(_figures(each, pinned[0]) for each in forms.values()), strict=True)
+    show(Table(["", *forms], [*figures, *_values(list(forms.values()))]))
     for name, each in forms.items():
         if problem := each.scores.problem[0]:
             show(Text(f"{name} is not scored: {problem}.", "warning"))
         elif caution := each.scores.caution[0]:
             show(Text(f"{name}: {caution}{wording.EXTRAPOLATION}", "warning"))
     st.caption(wording.ASSOCIATIONS)
+
+
+def _values(forms: list[Form]) -> list[tuple[str, ...]]:
+    """A row for each input, led by those in which the scenarios differ."""
+    rows = [(title, *(each.in_words[name][1] for each in forms)) for name, (title, _) in forms[-1].in_words.items()]
+    return sorted(rows, key=lambda row: len(set(row[1:])) == 1)
 
 
 def _figures(form: Form, first: Form) -> list[str]:

@@ -117,3 +117,10 @@ def test_values_that_were_lost_with_the_server_are_not_replaced_by_typical_ones(
 def test_a_value_that_is_the_typical_persons_gets_no_bar():
     app = go(enter(start("score"), Age=70), "score", "Why")
     assert len(json.loads(app.get("plotly_chart")[0].proto.spec)["data"][0]["x"]) == 1
+
+
+def test_scenarios_lead_with_their_risks_and_then_with_what_differs():
+    app = enter(click(go(start("score"), "score", "Scenarios"), "Pin"), **{"Fasting glucose": 140})
+    table = text_of(app).split("Pinned 1 Now")[1]
+    places = [table.index(title) for title in ("Risk", "Fasting glucose", "Age", "Sex")]
+    assert places == sorted(places)
