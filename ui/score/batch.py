@@ -21,6 +21,7 @@ from logitlab.ui.visit import cached
 from logitlab.ui.widgets import download, matching_panel, preview, show, upload_slot
 
 ROWS_PREVIEWED = 100
+WIDTHS = {"Risk": 90, "95% interval": 175}
 
 
 class Scored(NamedTuple):
@@ -59,7 +60,9 @@ def _show(scored: Scored, match: FileMatch) -> None:
     download(
         "Download with risks", f"{name.stem}-scored{name.suffix}", lambda: content, scored.file.mime, type="primary"
     )
-    preview(scored.preview, "The first rows of the scored file", rows_in_view=6)
+    # Left to itself, a column is sized for its usual cell, and cuts "under 0.1% to 0.3%" short.
+    widths = {name: st.column_config.Column(width=pixels) for name, pixels in WIDTHS.items()}
+    preview(scored.preview, "The first rows of the scored file", rows_in_view=6, column_config=widths)
 
 
 def _every_row(upload: Upload) -> Reading:

@@ -49,8 +49,9 @@ def error(message: object) -> None:
     st.error(for_markdown(str(message)), icon=":material/error:")
 
 
-def preview(table: pd.DataFrame, alt: str, rows_in_view: int = 8) -> None:
-    st.dataframe(table.iloc[:100, :100], hide_index=True, height=35 * min(len(table), rows_in_view) + 38, alt=alt)
+def preview(table: pd.DataFrame, alt: str, rows_in_view: int = 8, **options: Any) -> None:
+    height = 35 * min(len(table), rows_in_view) + 38
+    st.dataframe(table.iloc[:100, :100], hide_index=True, height=height, alt=alt, **options)
 
 
 def download_csv(

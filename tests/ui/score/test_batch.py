@@ -1,5 +1,7 @@
 """Scoring a file."""
 
+import json
+
 import pandas as pd
 import pyreadstat
 import pytest
@@ -69,3 +71,8 @@ def test_a_row_that_cannot_be_read_is_said_to_be_kept(row):
     assert len(app.dataframe[0].value) == 3
     assert "Kept, but given no risk: 1 row where" in text_of(app)
     assert "Left out" not in text_of(app)
+
+
+def test_the_preview_has_room_for_the_longest_interval():
+    columns = json.loads(scored(b"age,sex,glucose\n60,Male,120\n44,Male,95\n").dataframe[0].proto.columns)
+    assert columns["95% interval"]["width"] > 6.5 * len("under 0.1% to under 0.1%")
