@@ -163,3 +163,10 @@ def test_a_question_of_the_readers_is_answered_and_the_answer_taken_back():
     assert study_of(app).model.rows_used == 399
     assert study_of(put(app.selectbox, "Hidden rows", "Keep")).model.rows_used == 400
     assert study_of(click(app, "Undo")).model.rows_used == 399
+
+
+def test_the_few_columns_that_a_wide_file_starts_without_are_offered():
+    markers = np.random.default_rng(0).normal(size=(len(PEOPLE), 25)).round(2)
+    table = pd.DataFrame(markers).add_prefix("marker_").assign(diabetes=PEOPLE["diabetes"].to_numpy())
+    app = click(start("data", {"first": table}, data="Your file"), "Add the other 5 usable columns")
+    assert len(project_of(app).recipe.predictors) == 25
