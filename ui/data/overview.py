@@ -58,7 +58,7 @@ def checked(dataset: Dataset) -> Cohort | None:
 
 def _size(cohort: Cohort) -> str:
     flow, imputations = cohort.flow, project().recipe.imputations
-    share = f"with {plural(flow.events, 'case')} of {cohort.outcome.phrase} ({flow.events / flow.used:.1%})"
+    share = f"{flow.events:,} of them ({flow.events / flow.used:.1%}) with the outcome: {cohort.outcome.phrase}"
     imputed = f" Missing values are imputed {plural(imputations, 'time')}." * bool(imputations)
     return f"{flow.used:,} of {flow.in_file:,} rows can be used, {share}.{imputed}"
 

@@ -33,7 +33,7 @@ def test_a_student_meets_no_remedy_and_the_outcome_is_named_plainly():
     assert not app.warning
     assert not app.pills
     assert "Missing values" not in [tab.label for tab in app.tabs]
-    assert "cases of Diabetes (" in text_of(app)
+    assert "with the outcome: Diabetes." in text_of(app)
 
 
 def test_an_outcome_with_no_obvious_event_is_asked_about():
@@ -41,7 +41,7 @@ def test_an_outcome_with_no_obvious_event_is_asked_about():
     app = opened(grades)
     assert "Choose the outcome" in text_of(app)
     assert "Say which values of “grade” are the event" in text_of(put(app.selectbox, "Outcome", "grade"))
-    assert "cases of grade = 1 or 2 or 3" in text_of(put(app.multiselect, "Values that count", ["1", "2", "3"]))
+    assert "outcome: grade = 1 or 2 or 3" in text_of(put(app.multiselect, "Values that count", ["1", "2", "3"]))
     expected = statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).params
     assert study_of(app).model.coefficients()["estimate"] == pytest.approx(expected)
 
@@ -131,7 +131,7 @@ def test_a_stata_files_labels_are_used_and_can_be_undone():
     titles = {"glucose": "Fasting glucose (mg/dL)", "diabetes": "Type 2 diabetes"}
     coded.to_stata(file := io.BytesIO(), write_index=False, value_labels=labels, variable_labels=titles)
     app = opened(file.getvalue())
-    assert f"{EVENTS} cases of Type 2 diabetes ({EVENTS / 400:.1%})" in text_of(app)
+    assert f"{EVENTS} of them ({EVENTS / 400:.1%}) with the outcome: Type 2 diabetes" in text_of(app)
     assert study_of(app).model.predictors[-1].unit == "mg/dL"
     assert "Separator" not in [menu.label for menu in app.selectbox]
     put(app.toggle, "Show value labels", False)
