@@ -46,6 +46,8 @@ def loss_curve(
     for (label, run), dash in zip(earlier.items(), ("solid", "dashdot", "dot"), strict=False):
         marks.append(line(run.iterations, run.losses, f"Earlier: {label}", GREY, dash, width=1.2))
     first, last = history.losses[0], history.losses[-1]
+    if is_long and history.overshot():  # a logarithmic axis has no place for iteration 0
+        marks.append(Line([1, history.iterations[-1]], [first, first], "Where it began", GREEN, "dot", width=1.2))
     # An earlier run that blew up must not flatten this one.
     own = np.r_[history.losses, test[1] if test else []]
     top = np.max(own, where=np.isfinite(own), initial=0.0)

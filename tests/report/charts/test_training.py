@@ -1,0 +1,13 @@
+"""The pictures of a run."""
+
+import pytest
+
+from logitlab.core.regression import History
+from logitlab.report.charts.training import loss_curve
+
+
+@pytest.mark.parametrize(("after_one", "levels"), [(7.0, [[0.693, 0.693]]), (0.6, [])], ids=["overshot", "fell"])
+def test_a_long_run_that_overshot_shows_where_it_began(after_one, levels):
+    history = History(iterations=[0, 1, 1000], losses=[0.693, after_one, 0.5])
+    marks = loss_curve(history).picture.panels[0].marks
+    assert [list(each.y) for each in marks if each.name == "Where it began"] == levels
