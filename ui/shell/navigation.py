@@ -65,6 +65,8 @@ def lead_on_from(name: str) -> None:
     """With real data, the way on passes over what is mainly for students."""
     names = list(PAGES)
     later = names[names.index(name) + 1 :] or ["train"]
+    if name == "score" and not project().has_own_model:
+        later = ["data"]  # the report would be of simulated people, and not of the model on this page
     if project().source not in PRESETS:
         later = [each for each in later if not PAGES[each].is_for_students]
     if later:

@@ -124,3 +124,8 @@ def test_scenarios_lead_with_their_risks_and_then_with_what_differs():
     table = text_of(app).split("Pinned 1 Now")[1]
     places = [table.index(title) for title in ("Risk", "Fasting glucose", "Age", "Sex")]
     assert places == sorted(places)
+
+
+def test_a_newcomer_is_not_led_from_a_bundled_model_to_the_report_of_another():
+    assert "Next, Data" in start("score").get("page_link")[-1].proto.label
+    assert "Next, Report" in go(start("train"), "score").get("page_link")[-1].proto.label
