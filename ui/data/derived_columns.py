@@ -63,24 +63,24 @@ def _try(dataset: Dataset, draft: Draft, facts: Mapping[str, ColumnFacts]) -> No
         show(Text(fault, "warning" if draft.name else "note"))
         return
     if not is_new:
-        st.button("Save the formula", on_click=partial(_add, draft), type="primary")
+        st.button("Save the formula", on_click=partial(_add, draft, facts), type="primary")
         return
     with st.container(horizontal=True, gap="xsmall"):
         for index, (label, use) in enumerate(_uses(draft, trial).items()):
-            add, key = partial(_add, draft, use), f"add derived {label}"
+            add, key = partial(_add, draft, facts, use), f"add derived {label}"
             st.button(for_markdown(label), key=key, on_click=add, type="secondary" if index else "primary", wrap=True)
 
 
-def _uses(draft: Draft, trial: Trial) -> dict[str, Callable[[], None] | None]:
-    recipe, name = project().recipe, draft.name
+def _uses(draft: Draft, trial: Trial) -> dict[str, Callable[[str], None] | None]:
+    recipe = project().recipe
     sources = [each for each in parse_formula(draft.formula).columns if each in recipe.predictors]
-    uses: dict[str, Callable[[], None] | None] = {}
+    uses: dict[str, Callable[[str], None] | None] = {}
     if recipe.outcome:
-        uses["Add as a predictor"] = partial(_as_predictor, name, [])
+        uses["Add as a predictor"] = partial(_as_predictor, [])
     if recipe.outcome and sources and recipe.outcome not in sources:
-        uses[f"Use in place of {quoted(sources)}"] = partial(_as_predictor, name, sources)
+        uses[f"Use in place of {quoted(sources)}"] = partial(_as_predictor, sources)
     if trial.is_yes_or_no:
-        uses["Make it the outcome"] = partial(_as_outcome, name, sources)
+        uses["Make it the outcome"] = partial(_as_outcome, sources)
     return uses | {"Only add the column": None}
 
 
@@ -113,21 +113,25 @@ def _show_problem(dataset: Dataset, problem: InputError) -> None:
         error(problem)
 
 
-def _add(draft: Draft, use: Callable[[], None] | None = None) -> None:
-    edits.set_for("derive", draft.name, draft.formula)
+def _add(draft: Draft, facts: Mapping[str, ColumnFacts], use: Callable[[str], None] | None = None) -> None:
+    """The name is read again, since the click itself may be what sends it."""
+    name = drafting.edited() or str(project().views.get(drafting.NAME, "")).strip() or draft.name
+    if not drafting.edited() and _fault_in_name(name, facts):
+        return
+    edits.set_for("derive", name, draft.formula)
     if draft.unit:
-        edits.set_for("units", draft.name, draft.unit)
+        edits.set_for("units", name, draft.unit)
     if use:
-        use()
+        use(name)
     drafting.clear()
 
 
-def _as_predictor(name: str, replaced: list[str]) -> None:
+def _as_predictor(replaced: list[str], name: str) -> None:
     describe(predictors=[*project().recipe.predictors, name])
     edits.leave_out(replaced)
 
 
-def _as_outcome(name: str, sources: list[str]) -> None:
+def _as_outcome(sources: list[str], name: str) -> None:
     """What defines the outcome cannot also predict it."""
     edits.leave_out([*sources, project().recipe.outcome])
     edits.set_outcome(name)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from tests.app import PEOPLE
-from tests.browser import bring, csv_of, download, press, reload, settle, text_of, type_in, upload
+from tests.browser import bring, choose, csv_of, download, press, reload, settle, text_of, type_in, upload
 
 
 def unfold(page, title):
@@ -108,3 +108,14 @@ def test_the_headline_and_checks_come_before_the_controls_on_a_phone_and_beside_
     headline, check, outcome, tab = (each.first.bounding_box() for each in parts)
     assert outcome["x"] + outcome["width"] < headline["x"]
     assert outcome["y"] < check["y"] < tab["y"]
+
+
+def test_a_name_typed_just_before_the_click_is_the_new_columns(visitor, url):
+    page = bring(visitor(), url, PEOPLE)
+    unfold(page, "Derived columns")
+    press(page, "radio", "Ratio")
+    choose(page, "Divide", "glucose")
+    choose(page, "By", "bmi")
+    page.get_by_role("textbox", name="Name").fill("index")
+    press(page, "button", "Add as a predictor")
+    assert shown_in(page, "Predictors")[-1] == "index"
