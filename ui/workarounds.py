@@ -1,5 +1,6 @@
 """Every workaround of Streamlit or Starlette. Each has a test that fails if the internal it leans on moves."""
 
+import math
 import time
 from collections.abc import Callable
 from hashlib import sha256
@@ -15,6 +16,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 LONGEST_WAIT_FOR_A_RUN = 60
+LONGEST_ROUND_TRIP = 5
 
 # Streamlit adds an entry to the browser's history for each change of the address's parameters.
 ONE_HISTORY_ENTRY_A_PAGE = """
@@ -52,9 +54,23 @@ def run_routed(page: Any) -> None:
 def set_widget(key: str, value: Any) -> None:
     """Makes a widget show a value. A run that is cut short may never tell the browser, so the next does so again."""
     unsent = st.session_state.setdefault("_unsent", set())
+    if key in st.session_state and st.session_state[key] != value:
+        st.session_state.setdefault("_replaced", {})[key] = st.session_state[key], time.monotonic()
     if key in unsent or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
         unsent.add(key)
+
+
+def is_echo(key: str) -> bool:
+    """In a callback: whether the change is only the browser not yet having heard what `set_widget` told it.
+
+    Each click sends the value of every widget, and Streamlit takes an old one for the visitor's choice.
+    """
+    old_value, replaced_at = st.session_state.get("_replaced", {}).pop(key, (None, -math.inf))
+    if time.monotonic() - replaced_at > LONGEST_ROUND_TRIP or st.session_state[key] != old_value:
+        return False
+    state = get_script_run_ctx().session_state._state  # type: ignore[union-attr]
+    return sum(map(state._widget_changed, list(state._new_widget_state))) > 1
 
 
 def changed_widget(key: str) -> Any:
@@ -65,6 +81,8 @@ def changed_widget(key: str) -> Any:
 
 def widgets_were_sent() -> None:
     st.session_state["_unsent"] = set()
+    replaced, oldest = st.session_state.get("_replaced", {}), time.monotonic() - LONGEST_ROUND_TRIP
+    st.session_state["_replaced"] = {key: (value, at) for key, (value, at) in replaced.items() if at > oldest}
 
 
 class _Unchecked(Figure):

@@ -72,6 +72,8 @@ def folded(title: str, name: str, is_open: bool = False) -> Iterator[bool]:
 
 def _hand_over(key: str, store: Callable[[Any], object]) -> None:
     """A value that is refused changes nothing, and the page says why."""
+    if workarounds.is_echo(key):
+        return
     try:
         store(workarounds.changed_widget(key))
     except InputError as refusal:

@@ -198,3 +198,30 @@ def test_a_senders_text_stays_text(url, visitor):
     press(page, "button", "Print a summary")
     assert page.locator("#ll-summary h1").text_content() == page.title() == markup
     assert not page.locator("img[src*='image.png'], u").count()
+
+
+SLOW_NETWORK = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) { const copy = data.slice(); setTimeout(() => send.call(this, copy), 700); };
+"""
+
+
+def test_on_a_slow_network_a_typed_value_is_not_undone_by_its_slider(url, visitor):
+    page = visitor()
+    page.add_init_script(SLOW_NETWORK)
+    age = visit(page, f"{url}/score").get_by_role("spinbutton", name="Age")
+    usual = int(age.input_value())
+    age.fill(str(usual + 1))
+    page.get_by_role("radio", name=re.compile("^Male")).click(delay=500)  # before the slider has heard of the age
+    page.get_by_text("Still a typical person's: BMI and").wait_for()
+    settle(page)
+    assert age.input_value() == str(usual + 1)
+    age.fill(str(usual + 2))
+    age.press("Enter")
+    slider = page.get_by_role("slider", name="Slide Age")
+    page.wait_for_timeout(1000)
+    settle(page)
+    slider.press("ArrowLeft")  # back to what it last showed, on purpose
+    page.wait_for_timeout(1000)
+    settle(page)
+    assert age.input_value() == str(usual + 1)
