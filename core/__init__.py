@@ -1,9 +1,9 @@
 """The statistics, in NumPy alone. To see how the method works, start in regression/."""
 
 from logitlab.core.arrays import Array
-from logitlab.core.distributions import ChiSquare, Estimate, Interval, Proportion
+from logitlab.core.distributions import Z95, ChiSquare, Estimate, Interval, Proportion
 from logitlab.core.errors import FitWarning, InputError
-from logitlab.core.message import Message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.model import (
     Matching,
     Model,
@@ -37,7 +37,9 @@ from logitlab.core.version import VERSION
 from logitlab.core.wording import listed, plural, quoted
 
 __all__ = [
+    "NOTE",
     "VERSION",
+    "Z95",
     "Array",
     "ChiSquare",
     "Estimate",
@@ -61,6 +63,7 @@ __all__ = [
     "influential_rows",
     "leave_one_out",
     "listed",
+    "message",
     "minimum_sample_size",
     "nomogram",
     "nonlinearity_test",

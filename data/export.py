@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitlab.data.reader.numerals import PATTERNS
+from logitlab.data.reader import PATTERNS
 
 SIGNS = r"[=+\-@＝＋－＠]"
 FORMULA = rf"^[\s\pZ\pC]*{SIGNS}"

@@ -14,13 +14,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from logitlab.data.export import to_csv
-from logitlab.data.reader.columns import text_series
-from logitlab.data.reader.memory import check_memory
-from logitlab.data.reader.number_formats import load_xlsx
-from logitlab.data.reader.opening import OpenFile, open_file
-from logitlab.data.reader.options import FileError, ReadOptions
-from logitlab.data.reader.reading import typed_columns
-from logitlab.data.reader.workbook_size import count_cells
+from logitlab.data.reader import (
+    FileError,
+    OpenFile,
+    ReadOptions,
+    check_memory,
+    count_cells,
+    load_xlsx,
+    open_file,
+    text_series,
+    typed_columns,
+)
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet

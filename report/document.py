@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from logitlab.core.wording import listed
+from logitlab.core import listed
 from logitlab.report.blocks import Block, Chart, Table, Text, flattened
 
 TABLE, FIGURE = "Table", "Figure"

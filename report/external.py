@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from logitlab.core import FitWarning, InputError, Message, Model, Recipe, data_checks, recalibrate
-from logitlab.core.message import message
+from logitlab.core import FitWarning, InputError, Message, Model, Recipe, data_checks, message, recalibrate
 from logitlab.core.model import Category, Date
 from logitlab.core.regression import cross_entropy, log_odds
 from logitlab.core.table import ColumnFacts, Table, has_column, shared_rows, survey, take_rows

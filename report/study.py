@@ -7,18 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.core import InputError, Model, Recipe, split
-from logitlab.core.arrays import Array
-from logitlab.core.model import Category, Development
-from logitlab.core.model.sample import Sample
-from logitlab.core.regression.history import History, Watcher
+from logitlab.core import Array, InputError, Model, Recipe, plural, split
+from logitlab.core.model import Category, Development, Sample
+from logitlab.core.regression import History, Watcher
+from logitlab.core.table import Cohort, ColumnFacts, Flow, Table, as_labels, row_count, select, survey
 from logitlab.core.table import hold_out as hold_out_rows
-from logitlab.core.table.cohort import Cohort, Flow, select
-from logitlab.core.table.columns import Table, as_labels, row_count
-from logitlab.core.table.survey import ColumnFacts, survey
-from logitlab.core.validation import on_own_rows
-from logitlab.core.validation.evaluation import Evaluation
-from logitlab.core.wording import plural
+from logitlab.core.validation import Evaluation, on_own_rows
 from logitlab.report.memo import Memo
 
 TRAINING, TEST, CROSS_VALIDATED, EXTERNAL = "Training rows", "Test rows", "Cross-validated", "External file"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from logitlab.core.distributions import ChiSquare, Interval, Proportion
+from logitlab.core import ChiSquare, Interval, Proportion
 from logitlab.core.model import METHODS, Model
 from logitlab.core.validation import Share
 

@@ -44,7 +44,7 @@ from logitlab.core.model.scores import OVERFLOW, Scores
 from logitlab.core.model.screening import BLANK, OUTSIDE, limits_of, screen, stretches_of
 from logitlab.core.model.splines import curved_columns, spline_knots
 from logitlab.core.model.terms import Indicators, Line, Log, Product, Spline
-from logitlab.core.model.whatif import Curve
+from logitlab.core.model.whatif import Curve, by_importance
 
 __all__ = [
     "BLANK",
@@ -94,6 +94,7 @@ __all__ = [
     "Scores",
     "Spline",
     "Tick",
+    "by_importance",
     "changes_in",
     "complete_row_fit",
     "completed",

@@ -6,7 +6,7 @@ import numpy as np
 
 from logitlab.core.distributions import ChiSquare
 from logitlab.core.errors import InputError
-from logitlab.core.message import Message, message
+from logitlab.core.messages import Message, message
 from logitlab.core.model.development import Development
 from logitlab.core.model.procedure import Procedure
 from logitlab.core.model.splines import curved_columns, spline_knots

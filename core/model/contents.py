@@ -9,7 +9,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.distributions import Interval
-from logitlab.core.message import Message
+from logitlab.core.messages import Message
 from logitlab.core.model.design import Design
 from logitlab.core.model.pooling import Pooling
 from logitlab.core.model.predictors import Predictor

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import Message, message
+from logitlab.core.messages import Message, message
 from logitlab.core.model.bounds import bounds_of
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.design import Design

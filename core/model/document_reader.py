@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, WARNING, Message
+from logitlab.core.messages import NOTE, WARNING, Message
 from logitlab.core.model.contents import FITTED, METHODS, PUBLISHED, VALIDATIONS, Contents, Performance, Profile
 from logitlab.core.model.design import MOST_TERMS, Design
 from logitlab.core.model.document_fields import LONGEST_TEXT, Document, Fields, require

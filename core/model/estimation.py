@@ -6,7 +6,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, Message, message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.model.design import Design
 from logitlab.core.model.development import Development
 from logitlab.core.model.imputation import Progress, completed

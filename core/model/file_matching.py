@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, Message, message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.model.arguments import ANSWERS, as_json, tidy
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.predictors import Category, Date, Numeric

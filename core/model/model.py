@@ -10,7 +10,7 @@ import numpy as np
 from logitlab.core.arrays import Array
 from logitlab.core.display import Columns, Tabular
 from logitlab.core.distributions import ChiSquare
-from logitlab.core.message import Message
+from logitlab.core.messages import Message
 from logitlab.core.model import equation, link, model_file
 from logitlab.core.model.contents import FITTED, METHODS, Contents
 from logitlab.core.model.intervals import PROFILE, WALD, intervals, uncertainty_of

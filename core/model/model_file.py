@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, WARNING
+from logitlab.core.messages import NOTE, WARNING
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.document_fields import Document, Fields, require
 from logitlab.core.model.document_reader import from_document

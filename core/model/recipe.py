@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, Message, message, warn
+from logitlab.core.messages import NOTE, Message, message, warn
 from logitlab.core.model.contents import METHODS
 from logitlab.core.model.design import Design
 from logitlab.core.model.development import Development

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, Message, message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.model.contents import Contents
 from logitlab.core.model.predictors import Category, Numeric
 from logitlab.core.model.reading import Reading, inputs_in, read_table

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message
+from logitlab.core.messages import Message
 from logitlab.core.regression import findings
 from logitlab.core.regression.descent import descent_steps, steepest_safe_rate
 from logitlab.core.regression.history import History

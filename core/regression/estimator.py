@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array, row_blocks
 from logitlab.core.errors import InputError
-from logitlab.core.message import warn
+from logitlab.core.messages import warn
 from logitlab.core.regression.fitting import solve
 from logitlab.core.regression.inputs import (
     as_counts,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from logitlab.core.message import NOTE, Message, message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.wording import plural, quoted
 
 FEWEST_EVENTS = 10

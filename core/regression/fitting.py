@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message
+from logitlab.core.messages import Message
 from logitlab.core.regression import findings
 from logitlab.core.regression.descent_run import descend
 from logitlab.core.regression.extremes import WithExtremes

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message
+from logitlab.core.messages import Message
 from logitlab.core.regression.history import History
 from logitlab.core.regression.objective import Objective
 from logitlab.core.regression.separation import Separation

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message, message
+from logitlab.core.messages import Message, message
 from logitlab.core.ranking import Ranking
 from logitlab.core.table.cohort import Cohort
 from logitlab.core.table.columns import SMALLEST_GROUP, Column, Labels, is_missing

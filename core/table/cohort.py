@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, Message, message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.table.columns import (
     SMALLEST_GROUP,
     Column,

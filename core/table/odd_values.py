@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message, message
+from logitlab.core.messages import Message, message
 from logitlab.core.table.answers import is_code, is_remark, unknowns
 from logitlab.core.table.columns import SMALLEST_GROUP, Column, Labels
 from logitlab.core.table.spread import Spread

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, Message, message
+from logitlab.core.messages import NOTE, Message, message
 from logitlab.core.table.answers import answers, is_remark, unknowns
 from logitlab.core.table.columns import SMALLEST_GROUP, Labels
 from logitlab.core.table.texts import key_of, matches, number_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message, message
+from logitlab.core.messages import Message, message
 from logitlab.core.table.columns import (
     Labels,
     Table,

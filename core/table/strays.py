@@ -3,7 +3,7 @@
 import numpy as np
 
 from logitlab.core.errors import InputError
-from logitlab.core.message import message
+from logitlab.core.messages import message
 from logitlab.core.table.columns import Labels
 from logitlab.core.table.formulas import DATE, NUMBER
 from logitlab.core.wording import named_row, plural

@@ -7,7 +7,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import message
+from logitlab.core.messages import message
 from logitlab.core.table.columns import (
     Column,
     Labels,

@@ -6,7 +6,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import message
+from logitlab.core.messages import message
 from logitlab.core.regression import log_odds, require_number, sigmoid
 from logitlab.core.wording import quoted
 

@@ -1,6 +1,6 @@
 """How well a model does."""
 
-from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE
+from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE, Curve
 from logitlab.core.validation.comparison import Comparison, Difference, compare, compared
 from logitlab.core.validation.contenders import Learner
 from logitlab.core.validation.decisions import Confusion, Decisions, Share
@@ -26,6 +26,7 @@ __all__ = [
     "Comparison",
     "Confusion",
     "CrossValidation",
+    "Curve",
     "Decisions",
     "Difference",
     "Evaluation",

@@ -11,7 +11,7 @@ from logitlab.core.arrays import Array
 from logitlab.core.display import Tabular
 from logitlab.core.distributions import ChiSquare, Estimate, Interval
 from logitlab.core.errors import InputError
-from logitlab.core.message import warn
+from logitlab.core.messages import warn
 from logitlab.core.model import Model, Progress
 from logitlab.core.regression import require_number
 from logitlab.core.table import Table

@@ -6,7 +6,7 @@ from typing import Any
 from logitlab.core.arrays import Array
 from logitlab.core.display import Tabular, figure_columns
 from logitlab.core.errors import InputError
-from logitlab.core.message import warn
+from logitlab.core.messages import warn
 from logitlab.core.model import Model, Performance, Sample, levels_of
 from logitlab.core.regression import log_odds, sigmoid
 from logitlab.core.table import (

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core.arrays import Array
 from logitlab.core.errors import InputError
-from logitlab.core.message import NOTE, message, warn
+from logitlab.core.messages import NOTE, message, warn
 from logitlab.core.model import RECALIBRATED, Model, Sample, outcome_column, sandwich
 from logitlab.core.regression import log_odds
 from logitlab.core.table import Table, anonymous, as_labels, as_list, text_of

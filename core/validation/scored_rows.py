@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from logitlab.core.arrays import Array
-from logitlab.core.message import Message
+from logitlab.core.messages import Message
 from logitlab.core.model import Model
 from logitlab.core.regression import log_odds, sigmoid
 from logitlab.core.table import Flow

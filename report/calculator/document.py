@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.core.distributions import Z95
+from logitlab.core import Z95
 from logitlab.core.model import (
     BLANK,
     OUTSIDE,

@@ -9,8 +9,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from logitlab.core import FitWarning, InputError, Model
-from logitlab.core.version import VERSION
+from logitlab.core import VERSION, FitWarning, InputError, Model
 from logitlab.report.calculator import wording
 from logitlab.report.calculator.document import document_of
 from logitlab.report.calculator.summary import CARD_STYLE

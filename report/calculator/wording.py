@@ -1,7 +1,7 @@
 """What a calculator says of its model and of a risk, in the app, on paper and offline."""
 
+from logitlab.core import listed
 from logitlab.core.model import BOOTSTRAP, CROSS_VALIDATION, EXTERNAL, PUBLISHED, TEST, Model, Numeric, Performance
-from logitlab.core.wording import listed
 from logitlab.report import words
 
 NOT_SCORED = "Not scored"

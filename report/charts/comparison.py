@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from logitlab.core.ranking import thinned
+from logitlab.core import thinned
 from logitlab.core.validation import FEWEST_RISKS_FOR_A_CURVE, Evaluation
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart, share_axis

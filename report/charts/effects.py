@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from logitlab.core import Model
-from logitlab.core.arrays import Array
+from logitlab.core import Array, Model, listed
 from logitlab.core.model import Category, Curve, Predictor, usual_values, whatif
-from logitlab.core.wording import listed
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import banded, chart, panels
 from logitlab.report.drawing import Axis, Line, Mark, Panel, Points, series

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from logitlab.core import plural
 from logitlab.core.teaching import Bending, Fits
-from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import share_axis

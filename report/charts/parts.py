@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.core.validation.calibration import Curve
+from logitlab.core.validation import Curve
 from logitlab.report.blocks import Chart
 from logitlab.report.drawing import BLUE, ORANGE, Axis, Band, Line, Mark, Panel, Picture, Points
 

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from logitlab.core.arrays import Array
-from logitlab.core.ranking import thinned
-from logitlab.core.validation.calibration import FEWEST_RISKS_FOR_A_CURVE, Curve
-from logitlab.core.validation.evaluation import Evaluation
+from logitlab.core import Array, thinned
+from logitlab.core.validation import FEWEST_RISKS_FOR_A_CURVE, Curve, Evaluation
 from logitlab.report import words
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import EVENT_NAMES, banded, chart, share_axis

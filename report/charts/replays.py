@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from logitlab.core.arrays import Array
+from logitlab.core import Array
 from logitlab.core.regression import sigmoid
 from logitlab.core.teaching import Lesson, Path, Race
 from logitlab.report.blocks import Chart

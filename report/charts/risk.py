@@ -6,9 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logitlab.core import Model
-from logitlab.core.arrays import Array
-from logitlab.core.distributions import Z95
+from logitlab.core import Z95, Array, Model
 from logitlab.core.model import Category, Date, Patient, Predictor, Scores, whatif
 from logitlab.core.regression import log_odds
 from logitlab.core.table import DAYS_IN_A_YEAR, day_of

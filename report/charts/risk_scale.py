@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.core.arrays import Array
+from logitlab.core import Array
 from logitlab.core.regression import log_odds
 from logitlab.report.drawing import Axis
 

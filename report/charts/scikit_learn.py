@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.core.arrays import Array
+from logitlab.core import Array
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart, row_height
 from logitlab.report.drawing import GREY, ORANGE, Axis, Line, Mark, Points, Rule

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitlab.core.arrays import Array
+from logitlab.core import Array
 from logitlab.core.regression import History, Tuning
 from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart, row_height

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logitlab.core import InputError
-from logitlab.core.arrays import Array
+from logitlab.core import Array, InputError
 from logitlab.core.model import Sample
 from logitlab.core.regression import Settings, penalised_fit, regress
 from logitlab.core.table import Flow

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.core import InputError, Matching, Message, Model, Recipe
-from logitlab.core.arrays import Array
+from logitlab.core import Array, InputError, Matching, Message, Model, Recipe
 from logitlab.core.model import Development, Progress
 from logitlab.core.table import Table
 from logitlab.core.validation import Difference, Evaluation, Learner, NestedTest, compared, is_nested, nested_test

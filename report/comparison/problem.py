@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.core import Model
-from logitlab.core.arrays import Array
+from logitlab.core import Array, Model
 from logitlab.core.model import PENALTIES, Development, Procedure, Sample, completed
 from logitlab.core.regression import Scaling, cross_entropy
 from logitlab.core.table import Table

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from logitlab.core import InputError
-from logitlab.core.wording import listed
+from logitlab.core import InputError, listed
 from logitlab.report.drawing.marks import Picture
 
 FORMATS = ("svg", "pdf", "tiff", "png")

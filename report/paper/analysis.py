@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from logitlab.core import VERSION, listed, plural
 from logitlab.core.model import METHODS, PUBLISHED
 from logitlab.core.table import held_out_statement
-from logitlab.core.version import VERSION
-from logitlab.core.wording import listed, plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.document import Blank

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
-from logitlab.core import InputError
+from logitlab.core import VERSION, InputError
 from logitlab.core.model import Progress
-from logitlab.core.version import VERSION
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, Text
 from logitlab.report.document import Document, Heading, Numbering, Paragraph, Piece

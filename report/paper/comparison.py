@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from logitlab.core.wording import quoted
+from logitlab.core import quoted
 from logitlab.report.comparison import Contest, Entry
 from logitlab.report.sections.comparison_words import about_rows, how_learners_were_trained
 from logitlab.report.sections.snippet import call, without_rare_values

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from logitlab.core import minimum_sample_size
+from logitlab.core import listed, minimum_sample_size, plural, quoted
 from logitlab.core.model import Category, Predictor
-from logitlab.core.wording import listed, plural, quoted
 from logitlab.report.assessment import Assessment
 from logitlab.report.document import Blank
 from logitlab.report.paper import analysis

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from logitlab.core import listed, plural
 from logitlab.core.table import Flow
 from logitlab.core.validation import Bootstrap, Evaluation
-from logitlab.core.wording import listed, plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.paper.parts import can_show_rows

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from logitlab.core import InputError, Model
+from logitlab.core import InputError, Model, listed
 from logitlab.core.table import Table, pick_columns
-from logitlab.core.wording import listed
 from logitlab.report.assessment import Assessment, Choices
 from logitlab.report.document import Document
 from logitlab.report.drawing import FORMATS

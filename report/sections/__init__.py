@@ -1,1 +1,26 @@
 """Results as text, tables and charts, which a page or the report can show."""
+
+__all__ = [
+    "characteristics",
+    "comparison",
+    "comparison_words",
+    "diagnostics",
+    "effects",
+    "equation",
+    "external",
+    "figures",
+    "groups",
+    "internal",
+    "missing",
+    "model",
+    "nomogram",
+    "participants",
+    "performance",
+    "scikit_code",
+    "scikit_learn",
+    "selection",
+    "snippet",
+    "training",
+    "verdict",
+    "worked_patient",
+]

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
+from logitlab.core import listed
 from logitlab.core.table import Characteristic, Description, Summary
-from logitlab.core.wording import listed
 from logitlab.report import words
 from logitlab.report.blocks import Indented, Table
 from logitlab.report.privacy import SMALLEST_GROUP, TOO_FEW, is_small

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from logitlab.core import listed, plural, quoted
 from logitlab.core.validation import Difference, Evaluation
-from logitlab.core.wording import listed, plural, quoted
 from logitlab.report import words
 from logitlab.report.blocks import Text
 from logitlab.report.comparison import LEARNERS_SETTINGS, Contest, most_rows

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from logitlab.core import Model
+from logitlab.core import Model, listed
 from logitlab.core.model import Category, Date, Predictor
-from logitlab.core.wording import listed
 from logitlab.report.blocks import Block, Text
 
 DIGITS = ".10g"

@@ -1,7 +1,7 @@
 """The second file: which of its rows were used, how the model did on them, and its recalibration."""
 
+from logitlab.core import plural
 from logitlab.core.table import Description
-from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, SideBySide, Text

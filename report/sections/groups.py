@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from logitlab.core import plural
 from logitlab.core.model import Progress
 from logitlab.core.validation import Evaluation
-from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, Table, Text

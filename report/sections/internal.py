@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from logitlab.core import Model, minimum_sample_size
+from logitlab.core import Model, listed, minimum_sample_size, plural
 from logitlab.core.model import Progress
 from logitlab.core.validation import Bootstrap, CrossValidation
-from logitlab.core.wording import listed, plural
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Block, SideBySide, Table, Text

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from logitlab.core import InputError, Model, Recipe
+from logitlab.core import InputError, Model, Recipe, listed, plural
 from logitlab.core.model import Effect, changes_in, complete_row_fit, effects_of, intervals
 from logitlab.core.table import COMPLETE, INCOMPLETE, Description, Missingness, missingness
-from logitlab.core.wording import listed, plural
 from logitlab.report import words
 from logitlab.report.blocks import Block, Table, Text
 from logitlab.report.charts.forest import ROWS_ON_A_PAGE

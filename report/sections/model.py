@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from logitlab.core import Model, nonlinearity_test, predictor_tests, profile_intervals
+from logitlab.core import Model, nonlinearity_test, plural, predictor_tests, profile_intervals
 from logitlab.core.model import CLUSTERED, POOLED, PROFILE, WALD, overall_test
-from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.blocks import Block, Table, Text
 from logitlab.report.charts.effects import effect_curves

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from logitlab.core import InputError, Model, nomogram
+from logitlab.core import InputError, Model, nomogram, quoted
 from logitlab.core.model import Nomogram, Numeric, Patient, Tick
-from logitlab.core.wording import quoted
 from logitlab.report import words
 from logitlab.report.blocks import Block, Table, Text
 from logitlab.report.charts.nomogram import nomogram_chart

@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.core import InputError
-from logitlab.core.arrays import Array
+from logitlab.core import Array, InputError, listed, plural
 from logitlab.core.model import Category, levels_of
 from logitlab.core.table import Cohort, Column, Description, Flow, Labels, Outcome, grouped, read_columns, select
 from logitlab.core.table import Table as Rows
 from logitlab.core.table import characteristics as characterise
 from logitlab.core.validation import Evaluation
-from logitlab.core.wording import listed, plural
 from logitlab.report.blocks import Block, Chart, Table
 from logitlab.report.charts.flow import Step, flow_diagram
 from logitlab.report.charts.parts import EVENT_NAMES

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from logitlab.core import plural
 from logitlab.core.validation import Confusion, Evaluation
-from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.blocks import Block, SideBySide, Table, Text
 from logitlab.report.charts import performance as charts

@@ -3,7 +3,7 @@
 import math
 from decimal import ROUND_CEILING, Context, Decimal
 
-from logitlab.core.wording import plural
+from logitlab.core import plural
 from logitlab.report import words
 from logitlab.report.comparison import Check, Pair, Problem
 

@@ -2,8 +2,8 @@
 
 import math
 
+from logitlab.core import plural
 from logitlab.core.model import METHODS
-from logitlab.core.wording import plural
 from logitlab.report import words
 from logitlab.report.blocks import Block, Chart, Table, Text
 from logitlab.report.charts import scikit_learn as charts

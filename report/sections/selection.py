@@ -1,8 +1,7 @@
 """What a tuned penalty did: the strength that it chose, and the predictors that it kept."""
 
-from logitlab.core import Model
+from logitlab.core import Model, listed, plural
 from logitlab.core.model import METHODS, Design, Development
-from logitlab.core.wording import listed, plural
 from logitlab.report import words
 from logitlab.report.blocks import Block, SideBySide, Text
 from logitlab.report.charts.training import coefficient_path, cross_validation_curve

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logitlab.core.arrays import Array
+from logitlab.core import Array
 from logitlab.core.model import Sample
 from logitlab.core.regression import History, Settings, cross_entropy
 from logitlab.report import words

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from logitlab.core import Message, Model, minimum_sample_size
+from logitlab.core import Message, Model, listed, minimum_sample_size, plural, quoted
 from logitlab.core.model import Progress
 from logitlab.core.table import HEAVY_LOSS
 from logitlab.core.validation import Bootstrap, Evaluation
-from logitlab.core.wording import listed, plural, quoted
 from logitlab.report import words
 from logitlab.report.assessment import Assessment
 from logitlab.report.blocks import Text

@@ -5,11 +5,10 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from logitlab.core import Model
+from logitlab.core import Model, listed
 from logitlab.core.table import as_numbers, is_named
-from logitlab.core.wording import listed
 from logitlab.data import bundled_model_files
-from logitlab.report.blocks import Text
+from logitlab.report import Text
 from logitlab.ui import visit
 from logitlab.ui.compare import edits, equation_form
 from logitlab.ui.compare.results import MOST_MODELS, Field, judged_file, pinned_as

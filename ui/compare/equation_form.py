@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from logitlab.core import InputError, Model
+from logitlab.core import InputError, Model, listed
 from logitlab.core.model import Category, Date, Predictor
 from logitlab.core.table import MOST_LEVELS, as_numbers, natural_order
-from logitlab.core.wording import listed
-from logitlab.report.blocks import SideBySide, Text
+from logitlab.report import SideBySide, Study, Text
 from logitlab.report.sections.equation import equation
 from logitlab.report.sections.worked_patient import worked_patient
-from logitlab.report.study import Study
 from logitlab.ui import visit
 from logitlab.ui.state import TermDraft
 from logitlab.ui.visit import choose, project

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from logitlab.core import InputError
-from logitlab.report.blocks import Block
+from logitlab.report import Block, Study, unnamed
 from logitlab.report.comparison import Check
-from logitlab.report.rare_levels import unnamed
 from logitlab.report.sections.comparison import comparison_section
 from logitlab.report.sections.scikit_learn import scikit_learn_section
-from logitlab.report.study import Study
 from logitlab.ui import shell
 from logitlab.ui.compare.results import current_comparison
 from logitlab.ui.visit import cached, project

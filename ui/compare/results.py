@@ -7,10 +7,9 @@ import numpy as np
 
 from logitlab.core import InputError, Model
 from logitlab.core.model import PUBLISHED
-from logitlab.report.assessment import Assessment
+from logitlab.report import Assessment, Study
 from logitlab.report.comparison import Contest, Entry, Terms, on_whole_table, require_comparable, was_fitted_on
 from logitlab.report.sections.comparison import Viewpoint
-from logitlab.report.study import Study
 from logitlab.ui.evaluate import File, assess, file_in, matching_path, share
 from logitlab.ui.state import FIRST, OWN, SECOND, value_at
 from logitlab.ui.visit import cached, project

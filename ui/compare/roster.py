@@ -4,11 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.core import Model
+from logitlab.core import Model, listed
 from logitlab.core.model import METHODS, PUBLISHED
-from logitlab.core.wording import listed
-from logitlab.report.blocks import Text
-from logitlab.report.escape import for_markdown
+from logitlab.report import Text, for_markdown
 from logitlab.report.sections.equation import equation
 from logitlab.ui import shell
 from logitlab.ui.compare import edits

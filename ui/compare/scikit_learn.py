@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from logitlab.report.blocks import Block, SideBySide, Text
+from logitlab.report import Block, SideBySide, Study, Text
 from logitlab.report.comparison import Check, has_terms
 from logitlab.report.sections import scikit_learn as sections
 from logitlab.report.sections.scikit_code import scikit_learn_code
-from logitlab.report.study import Study
 from logitlab.ui.visit import cached
 from logitlab.ui.widgets import folded, let_it_paint, show
 

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from logitlab.core import InputError
-from logitlab.report.blocks import SideBySide, Text
+from logitlab.report import SideBySide, Study, Text
 from logitlab.report.sections import comparison as sections
 from logitlab.report.sections.comparison import Viewpoint
 from logitlab.report.sections.comparison_words import cautions
-from logitlab.report.study import Study
 from logitlab.ui import shell
 from logitlab.ui.compare import adding, roster
 from logitlab.ui.compare.results import CURRENT, Field, field_of, has_second_file, viewpoint_of

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from logitlab.core.table import DAY_FIRST, MONTH_FIRST, ColumnFacts
-from logitlab.report.escape import for_markdown
+from logitlab.report import for_markdown
 from logitlab.ui.data.edits import rename_levels, set_category, set_for
 from logitlab.ui.state import Dataset, unit_to_offer
 from logitlab.ui.visit import cached, project

@@ -6,12 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.core import InputError
+from logitlab.core import InputError, plural, quoted
 from logitlab.core.table import ColumnFacts, has_column, parse_formula
-from logitlab.core.wording import plural, quoted
-from logitlab.report import words
-from logitlab.report.blocks import Text
-from logitlab.report.escape import for_markdown
+from logitlab.report import Text, for_markdown, words
 from logitlab.ui.data import drafting, edits, findings
 from logitlab.ui.data.drafting import Draft
 from logitlab.ui.state import Dataset, Trial, description_of, question_in, spelt, trial_of, users_of, without_derived

@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from logitlab.core import listed
 from logitlab.core.table import ColumnFacts, likely_predictors
-from logitlab.core.wording import listed
-from logitlab.report.blocks import Text
+from logitlab.report import Text
 from logitlab.ui.data import column_details, derived_columns, drafting, edits, outcome, row_filter, terms
 from logitlab.ui.data.column_details import MOST_CODES
 from logitlab.ui.state import Dataset, facts_of

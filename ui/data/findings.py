@@ -6,10 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.core import Message
-from logitlab.core.wording import plural
-from logitlab.report.blocks import Text
-from logitlab.report.escape import for_markdown
+from logitlab.core import Message, plural
+from logitlab.report import Text, for_markdown
 from logitlab.ui.data.remedies import IMPUTE, Remedy, remedies_for
 from logitlab.ui.state import Accepted, Dataset, WayOut, findings, is_accepted, is_mended_by_imputing, ways_out
 from logitlab.ui.visit import cached, choose, project

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from logitlab.core.table import Cohort, missingness
-from logitlab.report.blocks import Text
+from logitlab.report import Text
 from logitlab.report.sections import missing
 from logitlab.ui import shell
 from logitlab.ui.data import edits

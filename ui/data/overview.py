@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from logitlab.core import plural
 from logitlab.core.table import Cohort, distribution
-from logitlab.core.wording import plural
-from logitlab.report.blocks import Text
+from logitlab.report import Text
 from logitlab.report.charts.distributions import by_outcome
 from logitlab.report.sections import participants
 from logitlab.report.sections.characteristics import title_of

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from logitlab.core import Message
+from logitlab.core import Message, quoted
 from logitlab.core.regression import FEWEST_EVENTS
 from logitlab.core.table import (
     DAY_FIRST,
@@ -15,7 +15,6 @@ from logitlab.core.table import (
     quote_name,
     raw_columns,
 )
-from logitlab.core.wording import quoted
 from logitlab.ui import visit
 from logitlab.ui.data import drafting, edits, outcome
 from logitlab.ui.state import facts_of, tails_holding

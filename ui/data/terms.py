@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from logitlab.core.table import ColumnFacts
-from logitlab.report.escape import for_markdown
+from logitlab.report import for_markdown
 from logitlab.ui.data import edits
 from logitlab.ui.state import Dataset
 from logitlab.ui.visit import choose, describe, project

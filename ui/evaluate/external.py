@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from logitlab.report.assessment import Assessment
-from logitlab.report.blocks import Text
-from logitlab.report.external import External, Refit
+from logitlab.report import Assessment, External, Refit, Text
 from logitlab.report.sections import external as about_file
 from logitlab.ui import shell
 from logitlab.ui.evaluate.judging import case_control

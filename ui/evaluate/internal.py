@@ -4,12 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.report.assessment import Assessment
-from logitlab.report.blocks import Text
+from logitlab.report import Assessment, Study, Text
 from logitlab.report.sections import diagnostics as about_fit
 from logitlab.report.sections import groups
 from logitlab.report.sections.internal import internal_validation, sample_size
-from logitlab.report.study import Study
 from logitlab.ui import visit
 from logitlab.ui.evaluate.results import refitting
 from logitlab.ui.widgets import bind, show, titled

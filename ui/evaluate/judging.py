@@ -4,8 +4,7 @@ import streamlit as st
 
 from logitlab.core import InputError
 from logitlab.core.validation import Evaluation
-from logitlab.report.assessment import Assessment
-from logitlab.report.blocks import Text
+from logitlab.report import Assessment, Text
 from logitlab.report.sections import figures, groups, performance
 from logitlab.report.sections.performance import threshold_text
 from logitlab.ui import shell

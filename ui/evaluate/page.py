@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from logitlab.report.assessment import Assessment
-from logitlab.report.blocks import Text
+from logitlab.report import Assessment, Text
 from logitlab.report.sections.verdict import verdict
 from logitlab.ui import shell
 from logitlab.ui.evaluate import effects, external, internal, judging

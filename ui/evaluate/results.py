@@ -5,14 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from logitlab.core import InputError, Message, Model
-from logitlab.core.arrays import Array
+from logitlab.core import Array, InputError, Message, Model
 from logitlab.core.model import Progress
 from logitlab.core.table import Table
-from logitlab.report.assessment import Assessment, Choices
-from logitlab.report.external import External
-from logitlab.report.file_match import FileMatch
-from logitlab.report.study import HoldOut, Study
+from logitlab.report import Assessment, Choices, External, FileMatch, HoldOut, Study
 from logitlab.ui import shell, visit
 from logitlab.ui.state import FIRST, OWN, SECOND, Dataset, Path, Upload, open_checks, value_at
 from logitlab.ui.visit import cached, project

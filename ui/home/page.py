@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from logitlab.data import EXAMPLE_NAME
-from logitlab.report.escape import for_markdown
+from logitlab.report import for_markdown
 from logitlab.ui import shell, visit
 from logitlab.ui.home import learning, worked_study
 from logitlab.ui.state import TWO_FEATURES, UPLOAD, Workspace

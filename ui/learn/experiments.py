@@ -8,8 +8,7 @@ import streamlit as st
 
 from logitlab.core import synthetic
 from logitlab.core.teaching import Lesson, Path
-from logitlab.report import words
-from logitlab.report.blocks import Chart
+from logitlab.report import Chart, words
 from logitlab.report.charts.replays import unrolling
 from logitlab.ui.learn.stage import Stage
 from logitlab.ui.learn.wording import course

@@ -5,8 +5,7 @@ import streamlit as st
 from logitlab.core import evaluate, fit, plural, split, synthetic
 from logitlab.core.teaching import FAULTS, Lesson, imbalance, recalibration, sweep
 from logitlab.core.validation import Confusion
-from logitlab.report import words
-from logitlab.report.blocks import Block, Table, Text
+from logitlab.report import Block, Table, Text, words
 from logitlab.report.charts import judging_lessons as charts
 from logitlab.ui.learn.stage import Stage
 from logitlab.ui.visit import cached

@@ -7,8 +7,7 @@ import streamlit as st
 
 from logitlab.core import Array, listed, plural
 from logitlab.core.teaching import Lesson, Race, race
-from logitlab.report import words
-from logitlab.report.blocks import Table
+from logitlab.report import Table, words
 from logitlab.report.charts import replays as charts
 from logitlab.report.charts.playing import weight_title
 from logitlab.ui.learn.stage import Stage

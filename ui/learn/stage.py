@@ -7,8 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.core import InputError
 from logitlab.core.teaching import Lesson, Material
-from logitlab.report.blocks import Chart, Text
-from logitlab.report.study import Study
+from logitlab.report import Chart, Study, Text
 from logitlab.ui import shell
 from logitlab.ui.state import FileNeeded
 from logitlab.ui.visit import cached, project

@@ -5,8 +5,7 @@ import streamlit as st
 
 from logitlab.core.regression import cross_entropy, log_odds, sigmoid
 from logitlab.core.teaching import Lesson, OddsLadder, odds_ladder
-from logitlab.report import words
-from logitlab.report.blocks import Table, Text
+from logitlab.report import Table, Text, words
 from logitlab.report.charts import lesson as charts
 from logitlab.ui.learn.stage import Stage
 from logitlab.ui.learn.wording import least_loss

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.report.assessment import Assessment
+from logitlab.report import Assessment
 from logitlab.report.paper import Options, offered_parts
 from logitlab.report.sections.characteristics import BY_SHAPE, MEAN, MEDIAN
 from logitlab.ui import shell, visit

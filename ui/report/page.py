@@ -2,19 +2,23 @@
 
 import streamlit as st
 
-from logitlab.core import Message
+from logitlab.core import Message, plural, quoted
 from logitlab.core.model import Progress
-from logitlab.core.wording import plural, quoted
-from logitlab.report.assessment import Assessment, Choices
-from logitlab.report.blocks import Text
-from logitlab.report.document import Blank, Document, Paragraph
+from logitlab.report import (
+    SMALLEST_GROUP,
+    Assessment,
+    Blank,
+    Choices,
+    Document,
+    External,
+    Paragraph,
+    Study,
+    Text,
+    stand_ins,
+)
 from logitlab.report.drawing import FORMATS
 from logitlab.report.exports import to_figures, to_html, to_word, to_workbook
-from logitlab.report.external import External
 from logitlab.report.paper import Options, assemble
-from logitlab.report.privacy import SMALLEST_GROUP
-from logitlab.report.rare_levels import stand_ins
-from logitlab.report.study import Study
 from logitlab.ui import shell
 from logitlab.ui.evaluate import assessment_of, refitting, subject_of
 from logitlab.ui.report import choosing, preview

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from logitlab.report.blocks import Chart, Table, Text
-from logitlab.report.document import Document, Heading, Paragraph, Piece
+from logitlab.report import Chart, Document, Heading, Paragraph, Piece, Table, Text
 from logitlab.report.exports import html_of
 from logitlab.ui.widgets import open_tab, show
 

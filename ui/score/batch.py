@@ -8,14 +8,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from logitlab.core import Model
+from logitlab.core import Model, listed, plural
 from logitlab.core.model import Category
 from logitlab.core.table import IDENTIFIER_WORDS, PATIENT_WORDS, is_named
-from logitlab.core.wording import listed, plural
 from logitlab.data import Download, Reading, read_cells, read_file, with_columns
-from logitlab.report import words
-from logitlab.report.blocks import Text
-from logitlab.report.file_match import FileMatch
+from logitlab.report import FileMatch, Text, words
 from logitlab.ui.state import BATCH, Upload
 from logitlab.ui.visit import cached
 from logitlab.ui.widgets import download, matching_panel, preview, show, upload_slot

@@ -8,7 +8,7 @@ import streamlit as st
 
 from logitlab.core import InputError, Model, synthetic
 from logitlab.data import bundled_model_files
-from logitlab.report.blocks import Text
+from logitlab.report import Text
 from logitlab.report.calculator import wording
 from logitlab.ui import shell
 from logitlab.ui.evaluate import added_model, current_model, recalibrated_model, recalibrations

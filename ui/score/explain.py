@@ -5,8 +5,7 @@ import streamlit as st
 from logitlab.core import nomogram
 from logitlab.core.model import Numeric, whatif
 from logitlab.core.regression import sigmoid
-from logitlab.report import words
-from logitlab.report.blocks import Chart, Table, Text
+from logitlab.report import Chart, Table, Text, words
 from logitlab.report.calculator import wording
 from logitlab.report.charts import risk
 from logitlab.report.sections.nomogram import HOW_TO_READ, nomogram_section

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from logitlab.core import Model
-from logitlab.report.blocks import Text
+from logitlab.report import Text, for_markdown
 from logitlab.report.calculator import CARD_STYLE, wording
-from logitlab.report.escape import for_markdown
 from logitlab.ui import shell
 from logitlab.ui.score import calculator, chooser, links
 from logitlab.ui.state import LINKED

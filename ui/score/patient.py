@@ -9,12 +9,11 @@ from typing import Any
 
 import streamlit as st
 
+from logitlab.core import listed
 from logitlab.core.model import Date, Numeric, Predictor
 from logitlab.core.table import CENTIMETRES_PER_INCH, KILOGRAMS_PER_POUND, body_mass_index, is_named
-from logitlab.core.wording import listed
-from logitlab.report.blocks import Text
+from logitlab.report import Text, for_markdown
 from logitlab.report.calculator import MOST_BUTTONS, options_of, slider_of, wording
-from logitlab.report.escape import for_markdown
 from logitlab.ui.score.answers import Body
 from logitlab.ui.score.form import Form, remember
 from logitlab.ui.widgets import mirror, show

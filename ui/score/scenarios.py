@@ -5,8 +5,7 @@ import math
 import streamlit as st
 
 from logitlab.core.model import whatif
-from logitlab.report import words
-from logitlab.report.blocks import Table, Text
+from logitlab.report import Table, Text, words
 from logitlab.report.calculator import wording
 from logitlab.ui.score.form import Form
 from logitlab.ui.visit import choose, project

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.core import Model
-from logitlab.report.blocks import Text
+from logitlab.report import Text
 from logitlab.report.calculator import USUAL_LIMIT, calculator_html, oversize_note, wording
 from logitlab.ui import shell
 from logitlab.ui.score import browser, links

@@ -2,15 +2,11 @@
 
 import streamlit as st
 
-from logitlab.core import Model
-from logitlab.core.regression.history import History
-from logitlab.core.wording import listed
-from logitlab.report.blocks import Text
+from logitlab.core import Model, listed
+from logitlab.core.regression import History
+from logitlab.report import SOLVERS, Study, Text, for_markdown
 from logitlab.report.charts.training import loss_curve
-from logitlab.report.escape import for_markdown
 from logitlab.report.sections.training import loss_name
-from logitlab.report.study import Study
-from logitlab.report.words import SOLVERS
 from logitlab.ui import visit
 from logitlab.ui.shell import project_menu
 from logitlab.ui.state import FileNeeded, TrainChoices, open_checks

@@ -11,7 +11,7 @@ import streamlit as st
 
 from logitlab.core import InputError
 from logitlab.data import FileError
-from logitlab.report.blocks import TABLE_STYLE
+from logitlab.report import TABLE_STYLE
 from logitlab.ui import visit, workarounds
 from logitlab.ui.shell import allocator, housekeeping, navigation, tab
 from logitlab.ui.state import FIRST, FileNeeded

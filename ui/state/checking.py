@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitlab.core import InputError, Message, Model, Recipe, data_checks
-from logitlab.core.arrays import Array
-from logitlab.core.message import NOTE
+from logitlab.core import NOTE, Array, InputError, Message, Model, Recipe, data_checks
 from logitlab.core.model import Development
 from logitlab.core.regression import Settings
 from logitlab.core.table import Cohort, as_numbers, column_of, odd_values, read_columns

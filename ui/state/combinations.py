@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from logitlab.core import InputError
+from logitlab.core import InputError, listed
 from logitlab.core.table import needed_formulas
-from logitlab.core.wording import listed
 from logitlab.ui.state.paths import Path, value_at
 from logitlab.ui.state.project import Project
 

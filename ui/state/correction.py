@@ -4,10 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import MISSING, fields, is_dataclass, replace
 from typing import Any
 
-from logitlab.core import InputError, Recipe
-from logitlab.core.table.columns import as_labels
-from logitlab.core.table.formulas import parse_formula
-from logitlab.core.wording import quoted
+from logitlab.core import InputError, Recipe, quoted
+from logitlab.core.table import as_labels, parse_formula
 from logitlab.ui.state.datasets import suggested_recipe
 from logitlab.ui.state.files import FIRST, FileRecord, Upload
 from logitlab.ui.state.project import Analysis, Project

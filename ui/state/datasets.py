@@ -6,12 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from logitlab.core import Recipe, synthetic
-from logitlab.core.arrays import Array
+from logitlab.core import Array, Recipe, synthetic
 from logitlab.core.table import ColumnFacts, likely_outcome, likely_predictors, survey
 from logitlab.data import ReadOptions, load_cohort
-from logitlab.report.memo import Memo
-from logitlab.report.study import Source
+from logitlab.report import Memo, Source
 from logitlab.ui.state.files import Upload
 from logitlab.ui.state.sources import CAPTIONS, NHANES, REALISTIC, TUTORIAL, TWO_FEATURES, UPLOAD
 

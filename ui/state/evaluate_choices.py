@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from logitlab.core.model import Matching
-from logitlab.report.external import Refit
+from logitlab.report import Refit
 from logitlab.ui.state.files import SECOND, about_file
 from logitlab.ui.state.limits import Between
 

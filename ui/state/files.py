@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from logitlab.core import InputError
-from logitlab.core.table.survey import ColumnFacts, survey
+from logitlab.core.table import ColumnFacts, survey
 from logitlab.data import Reading, ReadOptions, read_file
 
 # The slots: the data that the model is fitted to, the data that it is validated on, and patients to score.

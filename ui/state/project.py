@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Annotated, Any, Self
 
-from logitlab.core import InputError, Recipe
-from logitlab.core.version import VERSION
+from logitlab.core import VERSION, InputError, Recipe
 from logitlab.ui.state import schema
 from logitlab.ui.state.compare_choices import CompareChoices
 from logitlab.ui.state.data_choices import DataChoices

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any
 
-from logitlab.report.words import SOLVERS
+from logitlab.report import SOLVERS
 from logitlab.ui.state.limits import SEEDS, OneOf, round_numbers
 from logitlab.ui.state.sources import NHANES, TUTORIAL, UPLOAD
 

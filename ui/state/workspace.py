@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from logitlab.core.regression.history import Watcher
+from logitlab.core.regression import Watcher
 from logitlab.data import EXAMPLE_NAME, FileError, ReadOptions, example_workbook
-from logitlab.report.study import Study
+from logitlab.report import Study
 from logitlab.ui.state import correction, datasets
 from logitlab.ui.state.cache import Cache
 from logitlab.ui.state.datasets import Dataset

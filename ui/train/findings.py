@@ -2,16 +2,13 @@
 
 import streamlit as st
 
+from logitlab.core import plural
 from logitlab.core.validation import Evaluation
-from logitlab.core.wording import plural
-from logitlab.report import words
-from logitlab.report.blocks import Block, SideBySide, Text
+from logitlab.report import TEST, TRAINING, Block, SideBySide, Study, Text, for_markdown, words
 from logitlab.report.charts.forest import forests
 from logitlab.report.charts.performance import roc
-from logitlab.report.escape import for_markdown
 from logitlab.report.sections.effects import adjusted_ratios, odds_ratio_table
 from logitlab.report.sections.selection import what_was_kept
-from logitlab.report.study import TEST, TRAINING, Study
 from logitlab.ui.visit import cached
 from logitlab.ui.widgets import show
 

@@ -4,14 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from logitlab.core import Recipe
+from logitlab.core import Recipe, plural
 from logitlab.core.regression import History
-from logitlab.core.wording import plural
-from logitlab.report import words
-from logitlab.report.blocks import SideBySide
-from logitlab.report.escape import for_markdown
+from logitlab.report import TEST, SideBySide, Study, for_markdown, words
 from logitlab.report.sections import training
-from logitlab.report.study import TEST, Study
 from logitlab.ui import visit
 from logitlab.ui.state import Dataset, TrainChoices
 from logitlab.ui.train import solver

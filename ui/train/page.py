@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from logitlab.report.study import Study
+from logitlab.report import Study
 from logitlab.ui import shell, visit
 from logitlab.ui.state import PRESETS, experiment_of
 from logitlab.ui.train import findings, held_out, learning, people, shrinkage, solver

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from logitlab.core.teaching import representative_rows
-from logitlab.report.blocks import Text
+from logitlab.report import TEST, Study, Text
 from logitlab.report.charts import risk
 from logitlab.report.sections.performance import confusion_table
-from logitlab.report.study import TEST, Study
 from logitlab.ui import visit
 from logitlab.ui.train.findings import judged_on
 from logitlab.ui.widgets import download_csv, predictor_pair, preview, show

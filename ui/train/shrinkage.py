@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from logitlab.report import Study
 from logitlab.report.sections.selection import selection
-from logitlab.report.study import Study
 from logitlab.ui.visit import cached, choose, project
 from logitlab.ui.widgets import bind, mirror, show, show_tab
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from logitlab.core import InputError
-from logitlab.report.escape import for_markdown
+from logitlab.report import for_markdown
 from logitlab.ui import visit, workarounds
 from logitlab.ui.state import Path, value_at
 

@@ -15,9 +15,7 @@ from logitlab.core.table import (
     conversions,
     likely_unit,
 )
-from logitlab.report.blocks import Text
-from logitlab.report.escape import for_markdown
-from logitlab.report.file_match import FileMatch
+from logitlab.report import FileMatch, Text, for_markdown
 from logitlab.ui import visit
 from logitlab.ui.state import Path, value_at
 from logitlab.ui.widgets.binding import mirror

@@ -10,8 +10,7 @@ from logitlab.core.table import (
     Description,
     Table,
 )
-from logitlab.report.blocks import Text
-from logitlab.report.file_match import FileMatch
+from logitlab.report import FileMatch, Text
 from logitlab.ui import visit
 from logitlab.ui.state import FileNeeded, Path
 from logitlab.ui.widgets.binding import folded

@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from logitlab.core import Model
-from logitlab.core.model.predictors import Numeric, Predictor
-from logitlab.core.model.whatif import by_importance
-from logitlab.report.escape import for_markdown
+from logitlab.core.model import Numeric, Predictor, by_importance
+from logitlab.report import for_markdown
 from logitlab.ui import visit
 from logitlab.ui.widgets.binding import mirror, view
 

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from logitlab.report.blocks import Block
-from logitlab.report.escape import for_markdown
+from logitlab.report import Block, for_markdown
 from logitlab.ui.widgets.show import show
 
 PATIENCE = 0.4  # seconds before progress appears, and between its updates

@@ -8,8 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from logitlab.data import to_csv
-from logitlab.report.blocks import Block, Chart, SideBySide, Table, Text
-from logitlab.report.escape import for_markdown
+from logitlab.report import Block, Chart, SideBySide, Table, Text, for_markdown
 from logitlab.ui import workarounds
 
 HEAD_START = 0.025

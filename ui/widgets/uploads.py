@@ -7,8 +7,7 @@ import streamlit as st
 
 from logitlab.core import InputError, Model
 from logitlab.data import free_memory
-from logitlab.report.blocks import Text
-from logitlab.report.escape import for_markdown
+from logitlab.report import Text, for_markdown
 from logitlab.ui import visit, workarounds
 from logitlab.ui.state import Upload
 from logitlab.ui.widgets import read_options

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from logitlab.core import FitWarning, InputError, evaluate, fit, recalibrate, synthetic
-from logitlab.core.message import plain_text
+from logitlab.core.messages import plain_text
 from logitlab.report import write_calculator
 from logitlab.report.calculator import wording
 from tests.models import fitted, people, wide
