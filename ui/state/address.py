@@ -27,16 +27,18 @@ class Parameter(NamedTuple):
         return self.limits.label(value) if isinstance(self.limits, OneOf) else str(value).lower()
 
     def read(self, text: str) -> Any:
-        """The default, if the text is not a valid choice."""
+        """None if the text is not a valid choice."""
         if isinstance(self.limits, Between):
             try:
                 number = type(self.default)(text)
             except ValueError:
-                return self.default
-            return number if number in self.limits else self.default
+                return None
+            return number if number in self.limits else None
         if self.limits:
-            return self.limits.options.get(text, self.default)
-        return {"true": True, "false": False}.get(text.lower(), self.default)
+            return {label.replace(",", ""): value for label, value in self.limits.options.items()}.get(
+                text.replace(",", "")
+            )
+        return {"true": True, "false": False}.get(text.lower())
 
 
 def address_of(project: Project) -> dict[str, str]:
@@ -71,10 +73,16 @@ def with_address(project: Project, query: Mapping[str, str]) -> tuple[Project, l
     if source != UPLOAD:
         start = Analysis.starting(source)
         project = replace(project, recipe=start.recipe, train=start.train, simulation=Simulation())
+    notices = []
     for parameter in parameters:
-        project = project.with_choice(parameter.path, parameter.read(query[parameter.key]))
+        value = parameter.read(query[parameter.key])
+        if value is None and query[parameter.key] != parameter.write(parameter.default):
+            notices.append(
+                f"The address gives “{parameter.key}” a value that it cannot have, so the usual one is used."
+            )
+        project = project.with_choice(parameter.path, parameter.default if value is None else value)
     try:
-        return project if source == UPLOAD else _described(project, query), []
+        return project if source == UPLOAD else _described(project, query), notices
     except (InputError, ValueError, TypeError, RecursionError):
         return project, [DAMAGED]
 

@@ -50,3 +50,9 @@ def test_nothing_from_an_upload_is_in_the_address():
     workspace.choose("train.hold_out", HoldOut("sex", ("Male",)))
     workspace.choose("train.l2", 1)
     assert address_of(workspace.project) == {"data": "Your file", "l2": "1"}
+
+
+def test_a_number_needs_no_commas_and_an_impossible_value_is_said_to_be():
+    project, notices = with_address(Project(), {"rows": "100000", "prevalence": "Natural", "rate": "fast"})
+    assert project.simulation.rows == 100_000
+    assert ["“rate”" in notice for notice in notices] == [True]
