@@ -19,15 +19,15 @@ def judged_on(study: Study) -> tuple[str, Evaluation]:
 
 def headline(study: Study) -> None:
     model, (rows, result) = study.model, judged_on(study)
-    fitted = f"Fitted on {plural(model.rows_used, 'row')}, {model.events:,} with {model.outcome.phrase}."
+    fitted = f"Fitted on {plural(model.rows_used, 'row')}, {model.events:,} with the outcome."
     if result.one_class:
         lead, meaning = f"There is no AUC in the {rows.lower()}.", ""
     else:
         auc = words.with_interval(result.auc, result.auc_ci, 2)
         lead = f"AUC {auc} in the {result.rows:,} {rows.lower()}."
         meaning = (
-            f"Given one person with {model.outcome.phrase} and one without, the model gives the first the higher "
-            f"risk {result.auc:.0%} of the time."
+            f"Given one person with the outcome ({model.outcome.phrase}) and one without, the model gives the first "
+            f"the higher risk {result.auc:.0%} of the time."
         )
     kept = what_was_kept(study) if model.tuning else ""
     st.markdown(f"**{for_markdown(lead)}** {for_markdown(f'{meaning} {fitted} {kept}')}")
