@@ -131,3 +131,13 @@ def test_python_is_told_of_other_data_and_of_none(saved):
     saved.with_name("ward.csv").unlink()
     with pytest.raises(InputError, match=r"needs ward\.csv"):
         open_project(saved)
+
+
+def test_a_project_saved_in_version_1_opens_whole(tmp_path):
+    text = (ROOT / "tests/fixtures/project-v1.json").read_text(encoding="utf-8")
+    (tmp_path / "project.json").write_text(text, encoding="utf-8")
+    (tmp_path / "ward.csv").write_bytes(csv_of(PEOPLE))
+    workspace = open_project(tmp_path / "project.json")
+    assert json.loads(workspace.project.to_json()) == json.loads(text)
+    expected = statsmodels_fit(people_matrix(PEOPLE), PEOPLE["diabetes"].to_numpy()).params
+    assert workspace.study().model.coefficients()["estimate"] == pytest.approx(expected)
