@@ -32,7 +32,7 @@ from logitlab.report.drawing import (
     width_of,
     wrapped,
 )
-from tests.shared import ROOT
+from tests.shared import ROOT, unavailable
 
 MARKUP = r"_$\frac{$ <a href='x'>%{y}" + "\x07"
 X, Z = [0.0, 1.0, 2.0], np.arange(9).reshape(3, 3) / 8
@@ -78,7 +78,7 @@ def test_chinese_labels_have_their_glyphs():
     from logitlab.report.drawing.printed import CHINESE
 
     if not set(CHINESE) & set(get_font_names()):
-        pytest.skip("No Chinese font is installed: see packages.txt.")
+        unavailable("No Chinese font is installed: see packages.txt.")
     assert simple("年龄").images(["png"]) != simple("性别").images(["png"])
 
 
