@@ -85,7 +85,11 @@ def firth(rows, columns):
     X, y = mixed_columns(rows, columns, seed=24)
     X[:, 1] = np.isin(np.arange(rows), np.flatnonzero(y)[:5])
     elapsed = seconds(lambda: fitted(X, y), at_least=1)
-    print(f"A separated fit with Firth's profile intervals, {rows:,} × {columns}: {duration(elapsed)}")
+    has_intervals = fitted(X, y)[0].profile is not None
+    kind = (
+        " with Firth's profile intervals" if has_intervals else ", too large for its intervals to be worked out unasked"
+    )
+    print(f"A separated fit{kind}, {rows:,} × {columns}: {duration(elapsed)}")
 
 
 def bootstrap_memory(rows, columns):
