@@ -18,7 +18,6 @@ from logitlab.core.model.contents import (
 from logitlab.core.model.design import Design, weighted_sum
 from logitlab.core.model.development import Development
 from logitlab.core.model.diagnostics import influential_rows, variance_inflation
-from logitlab.core.model.document_writer import to_document
 from logitlab.core.model.effects import Effect, Effects, Increments, changes_in, effects_of, usual_values
 from logitlab.core.model.estimation import Estimates, estimate
 from logitlab.core.model.file_matching import NO_COLUMN, Matching
@@ -122,7 +121,6 @@ __all__ = [
     "screen",
     "spline_knots",
     "stretches_of",
-    "to_document",
     "unreadable_rows",
     "usual_values",
     "variance_inflation",

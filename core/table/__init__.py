@@ -5,7 +5,6 @@ from logitlab.core.table.characteristics import Characteristic, Summary, charact
 from logitlab.core.table.checks import column_checks, predictor_checks
 from logitlab.core.table.cohort import (
     HEAVY_LOSS,
-    NOTABLE_LOSS,
     Cohort,
     Flow,
     Rows,
@@ -38,7 +37,6 @@ from logitlab.core.table.formulas import (
     DAYS_IN_A_YEAR,
     LONGEST_FORMULA,
     NUMBER,
-    OPERATIONS,
     TEXT,
     Formula,
     parse_formula,
@@ -47,7 +45,7 @@ from logitlab.core.table.formulas import (
 from logitlab.core.table.histograms import Distribution, distribution
 from logitlab.core.table.missingness import COMPLETE, INCOMPLETE, Missingness, Pattern, missingness
 from logitlab.core.table.odd_values import anonymous, odd_values
-from logitlab.core.table.outcome import Coding, Outcome, code_outcome, obvious_event
+from logitlab.core.table.outcome import Coding, Outcome, code_outcome
 from logitlab.core.table.repeats import equal_rows, repeating_identifiers, shared_rows
 from logitlab.core.table.splitting import fold_numbers, held_out_statement, hold_out, split
 from logitlab.core.table.spread import Spread
@@ -86,9 +84,7 @@ __all__ = [
     "LONGEST_FORMULA",
     "MONTH_FIRST",
     "MOST_LEVELS",
-    "NOTABLE_LOSS",
     "NUMBER",
-    "OPERATIONS",
     "PATIENT_WORDS",
     "SMALLEST_GROUP",
     "TEXT",
@@ -148,7 +144,6 @@ __all__ = [
     "natural_order",
     "needed_formulas",
     "number_in",
-    "obvious_event",
     "odd_values",
     "parse_formula",
     "pick_columns",

@@ -17,7 +17,7 @@ from logitlab.core.validation.internal import (
 )
 from logitlab.core.validation.nesting import NestedTest, is_nested, nested_test
 from logitlab.core.validation.recalibration import recalibrate
-from logitlab.core.validation.sample_size import SampleSize, minimum_sample_size
+from logitlab.core.validation.sample_size import minimum_sample_size
 from logitlab.core.validation.sites import leave_one_out
 
 __all__ = [
@@ -32,7 +32,6 @@ __all__ = [
     "Evaluation",
     "Learner",
     "NestedTest",
-    "SampleSize",
     "Share",
     "bootstrap",
     "compare",

@@ -141,13 +141,6 @@ class Figures(ScoredRows):
         """The test of that curve against a straight line: risks can have a slope of 1 and still be wrong at an end."""
         return self._smooth.bend
 
-    @cached_property
-    def risk_histogram(self) -> tuple[Array, Array, Array]:
-        """The middles of 50 bins of predicted risk, and the events and other rows in each."""
-        bins = np.minimum((self.risks * 50).astype(int), 49)
-        others, events = np.bincount(bins + 50 * self.y, minlength=100).reshape(2, 50)
-        return (np.arange(50) + 0.5) / 50, events, others
-
     @property
     def _losses(self) -> Array:
         return np.logaddexp(0.0, np.where(self.y, -self.logits, self.logits))

@@ -12,18 +12,9 @@ from logitlab.report.blocks import Chart
 from logitlab.report.charts.parts import chart, row_height
 from logitlab.report.drawing import GREEN, GREY, ORANGE, Axis, Band, Line, Mark, Points, Rule, series
 
+# A longer run is drawn on a logarithmic scale, since most of the fall is in its first steps.
 LONG_RUN = 300
 MOST_NAMED = 6
-
-
-def loss_curves(runs: Mapping[str, History], alt: str, height: int = 300) -> Chart:
-    """A long run is drawn on a logarithmic scale, since most of the fall is in its first steps."""
-    is_long = max(history.iterations[-1] for history in runs.values()) > LONG_RUN
-    marks = []
-    for index, (name, history) in enumerate(runs.items()):
-        dots = "all" if len(history.losses) < 15 else ""
-        marks.append(Line(history.iterations[is_long:], history.losses[is_long:], name, *series(index)[:2], dots=dots))
-    return chart(marks, _iteration_axis(is_long), Axis("Training loss"), alt, height)
 
 
 def loss_curve(

@@ -2,7 +2,7 @@
 
 from logitlab.report.drawing.formats import FORMATS, WIDTHS, images
 from logitlab.report.drawing.lettering import printable, width_of, wrapped
-from logitlab.report.drawing.look import BLUE, GREEN, GREY, INK, ORANGE, PINK, series
+from logitlab.report.drawing.look import BLUE, GREEN, GREY, INK, ORANGE, series
 from logitlab.report.drawing.marks import (
     Area,
     Axis,
@@ -28,7 +28,6 @@ __all__ = [
     "GREY",
     "INK",
     "ORANGE",
-    "PINK",
     "WIDTHS",
     "Area",
     "Axis",

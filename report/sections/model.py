@@ -13,8 +13,6 @@ from logitlab.report.study import Study
 
 __all__ = ["coefficients", "curves", "equation", "inference_note", "joint_tests", "profile_table"]
 
-# Profile limits take dozens of refits, which is instant up to this many rows times terms cubed.
-QUICK_PROFILE = 30_000_000
 INTERVALS = {
     WALD: "Intervals and p-values are Wald's.",
     PROFILE: "Intervals and p-values are from the profile of Firth's penalised likelihood.",
@@ -102,10 +100,6 @@ def joint_tests(study: Study) -> list[Block]:
 def can_test(study: Study) -> bool:
     model = study.model
     return study.is_development and model.has_tests and model.converged and len(model.kept) > 1
-
-
-def profile_is_quick(model: Model) -> bool:
-    return model.rows_used * max(10, len(model.terms)) ** 3 <= QUICK_PROFILE
 
 
 def profile_table(study: Study) -> list[Block]:

@@ -1,6 +1,5 @@
 """The Evaluate page, and its results for other pages."""
 
-from logitlab.ui.evaluate.judging import case_control
 from logitlab.ui.evaluate.models import (
     added_model,
     current_model,
@@ -26,7 +25,6 @@ __all__ = [
     "added_model",
     "assess",
     "assessment_of",
-    "case_control",
     "current_model",
     "draw",
     "file_in",

@@ -2,7 +2,7 @@
 
 from logitlab.ui.widgets.binding import bind, folded, mirror, open_tab, show_tab, view
 from logitlab.ui.widgets.matching import matched_file, matching_panel
-from logitlab.ui.widgets.pickers import MOST_PANELS, a_few, column_menu, measurements_first, predictor_pair, titled
+from logitlab.ui.widgets.pickers import MOST_PANELS, a_few, column_menu, predictor_pair, titled
 from logitlab.ui.widgets.progress import progress
 from logitlab.ui.widgets.show import download, download_csv, error, let_it_paint, preview, show
 from logitlab.ui.widgets.uploads import take_file, take_model, upload_slot
@@ -19,7 +19,6 @@ __all__ = [
     "let_it_paint",
     "matched_file",
     "matching_panel",
-    "measurements_first",
     "mirror",
     "open_tab",
     "predictor_pair",
