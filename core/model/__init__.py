@@ -37,7 +37,8 @@ from logitlab.core.model.predictors import Category, Date, Numeric, Predictor
 from logitlab.core.model.procedure import PENALTIES, Procedure
 from logitlab.core.model.reading import levels_of
 from logitlab.core.model.recipe import Recipe, complete_row_fit, crude_odds_ratios, fit
-from logitlab.core.model.sample import Matched, Sample, outcome_column, unreadable_rows
+from logitlab.core.model.sample import Matched, Sample, outcome_column
+from logitlab.core.model.sample_messages import unreadable_rows
 from logitlab.core.model.sandwich import sandwich
 from logitlab.core.model.scores import OVERFLOW, Scores
 from logitlab.core.model.screening import BLANK, OUTSIDE, limits_of, screen, stretches_of
