@@ -35,11 +35,12 @@ def split(table: Table, test_share: float, seed: int = 0, cluster: str | None = 
 def hold_out(table: Table, column: str, rule: Any) -> tuple[Table, Table]:
     """Training and test rows, the test rows being those that `rule` would keep: a site, say, or a range of years.
 
-    For a column of dates, `{"min": "2024-01-01"}` holds out that day and those after it.
+    For a column of dates, `{"min": "2024-01-01"}` holds out that day and those after it. Where the column's
+    own dates do not settle their order, the rule does, with `"dates": "day-first"` or `"month-first"`.
     """
     cells = pick_columns(table, [column])[0]
     if first_day := _first_day(rule):
-        days, strays = as_days(column, cells)
+        days, strays = as_days(column, cells, order=rule.get("dates", ""))
         if strays is not None:
             raise stray_refusal(column, strays, DATE)
         is_test = days >= as_days("min", np.array([first_day]))[0]
@@ -56,8 +57,8 @@ def held_out_statement(column: str, rule: Any) -> str:
 
 
 def _first_day(rule: Any) -> str | None:
-    is_date = isinstance(rule, dict) and rule.keys() == {"min"} and isinstance(rule["min"], str | date | np.datetime64)
-    return str(rule["min"]) if is_date else None
+    is_from = isinstance(rule, dict) and rule.keys() - {"dates"} == {"min"}
+    return str(rule["min"]) if is_from and isinstance(rule["min"], str | date | np.datetime64) else None
 
 
 def fold_numbers(y: Array, folds: int, random: np.random.Generator, groups: Array | None = None) -> Array:

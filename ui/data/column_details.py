@@ -5,16 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from logitlab.core.table import DAY_FIRST, MONTH_FIRST, ColumnFacts
+from logitlab.core.table import ColumnFacts
 from logitlab.report import for_markdown
 from logitlab.ui.data.edits import rename_levels, set_category, set_for
 from logitlab.ui.state import Dataset, unit_to_offer
 from logitlab.ui.visit import cached, project
-from logitlab.ui.widgets import bind, mirror, view
+from logitlab.ui.widgets import DATE_ORDERS, bind, mirror, view
 
 MOST_CODES = 12
 USUAL_MISSING_CODES = ("0", "99", "999", "-1", "below 0")
-DATE_ORDERS = {"Day first": DAY_FIRST, "Month first": MONTH_FIRST}
 
 
 def draw(dataset: Dataset, facts: Mapping[str, ColumnFacts]) -> None:

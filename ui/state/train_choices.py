@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from logitlab.report import SOLVERS
 from logitlab.ui.state.limits import SEEDS, OneOf, round_numbers
@@ -18,6 +18,7 @@ class HoldOut:
     column: str
     values: tuple[str, ...] = ()
     least: float | str | None = None  # a number, or a date as 2024-01-31
+    order: Literal["", "day-first", "month-first"] = ""  # for dates that could be either
 
     def __post_init__(self) -> None:
         if isinstance(self.least, str):
@@ -26,7 +27,9 @@ class HoldOut:
     @property
     def rule(self) -> Any:
         """As in `keep`. Empty until rows are named."""
-        return self.values if self.least is None else {"min": self.least}
+        if self.least is None:
+            return self.values
+        return {"min": self.least, "dates": self.order} if self.order else {"min": self.least}
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
 """Choosing the rows that are held back to judge the model: a random share, or a site or a period."""
 
 from datetime import date
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from logitlab.core.table import ColumnFacts, as_days, as_numbers, date_of
+from logitlab.core import InputError
+from logitlab.core.table import DAY_FIRST, ColumnFacts, as_days, as_numbers, date_of
 from logitlab.ui import visit
 from logitlab.ui.state import Dataset, HoldOut
 from logitlab.ui.train import solver
-from logitlab.ui.widgets import bind, mirror, titled
+from logitlab.ui.widgets import DATE_ORDERS, bind, mirror, titled
 
 AT_RANDOM = ""
 USUAL_SHARE = 0.2
@@ -26,6 +28,8 @@ def draw(with_share: bool = True) -> None:
         if with_share:
             solver.control("test")
     elif isinstance(held.least, str):
+        if column and visit.cached(_could_be_either_order, dataset, column):
+            _ask_for_the_order(held)
         limits = {"min_value": date.min, "max_value": date.max, "format": "YYYY-MM-DD"}
         mirror(st.date_input, "From", "hold_out_date", date.fromisoformat(held.least), _from_date, **limits)
     elif held.least is not None:
@@ -44,8 +48,27 @@ def _can_part_rows(name: str, facts: ColumnFacts) -> bool:
     return is_chosen or (facts.kind in ("category", "number", "date") and not is_taken)
 
 
+def _could_be_either_order(dataset: Dataset, column: str) -> bool:
+    try:
+        as_days(column, dataset.table[column])
+    except InputError:
+        return True
+    return False
+
+
+def _ask_for_the_order(held: HoldOut) -> None:
+    """The other order gives other dates, so the first day is suggested afresh."""
+
+    def settle(label: str) -> None:
+        visit.choose("train.hold_out", _suggestion(visit.dataset(), held.column, DATE_ORDERS[label]))
+
+    current = next((label for label, order in DATE_ORDERS.items() if order == held.order), None)
+    mirror(st.segmented_control, "Its dates", "hold_out_order", current, settle, options=[*DATE_ORDERS], required=True)
+
+
 def _hold_out_by(column: str) -> None:
-    visit.choose("train.hold_out", _suggestion(visit.dataset(), column) if column else None)
+    order = visit.project().recipe.dates.get(column, "")
+    visit.choose("train.hold_out", _suggestion(visit.dataset(), column, order) if column else None)
 
 
 def _from_date(first: date | None) -> None:
@@ -53,12 +76,12 @@ def _from_date(first: date | None) -> None:
         visit.choose("train.hold_out.least", first.isoformat())
 
 
-def _suggestion(dataset: Dataset, column: str) -> HoldOut:
+def _suggestion(dataset: Dataset, column: str, order: Any) -> HoldOut:
     """The last fifth of a date or a measurement, or else the last of the column's few values."""
     facts, cells = dataset.facts[column], dataset.table[column]
     if facts.kind == "date":
-        days = as_days(column, cells, order="day-first")[0]
-        return HoldOut(column, least=date_of(_last_share(days)).isoformat())
+        days = as_days(column, cells, order=order or DAY_FIRST)[0]
+        return HoldOut(column, least=date_of(_last_share(days)).isoformat(), order=order)
     if facts.kind == "number" and not 0 < len(facts.levels) <= 12:
         return HoldOut(column, least=_last_share(as_numbers(cells)[0]))
     return HoldOut(column, (list(facts.levels)[-1],))

@@ -2,12 +2,13 @@
 
 from logitlab.ui.widgets.binding import bind, folded, mirror, open_tab, show_tab, view
 from logitlab.ui.widgets.matching import matched_file, matching_panel
-from logitlab.ui.widgets.pickers import MOST_PANELS, a_few, column_menu, predictor_pair, titled
+from logitlab.ui.widgets.pickers import DATE_ORDERS, MOST_PANELS, a_few, column_menu, predictor_pair, titled
 from logitlab.ui.widgets.progress import progress
 from logitlab.ui.widgets.show import download, download_csv, error, let_it_paint, preview, show
 from logitlab.ui.widgets.uploads import take_file, take_model, upload_slot
 
 __all__ = [
+    "DATE_ORDERS",
     "MOST_PANELS",
     "a_few",
     "bind",

@@ -19,6 +19,7 @@ from logitlab.report import FileMatch, Text, for_markdown
 from logitlab.ui import visit
 from logitlab.ui.state import Path, value_at
 from logitlab.ui.widgets.binding import mirror
+from logitlab.ui.widgets.pickers import DATE_ORDERS
 from logitlab.ui.widgets.show import show
 
 MOST_VALUES = 24
@@ -44,8 +45,7 @@ class ColumnControls:
                 return
             predictor = self._predictor
             if isinstance(predictor, Date):
-                orders = {"Day first": "day-first", "Month first": "month-first"}
-                self._menu("Dates", orders, self._answer("dates"), partial(self._store, "dates"), "As the model's")
+                self._menu("Dates", DATE_ORDERS, self._answer("dates"), partial(self._store, "dates"), "As the model's")
             elif meanings := self.match.meanings(self.name):
                 self._values(meanings)
                 return

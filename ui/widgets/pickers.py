@@ -7,11 +7,13 @@ import streamlit as st
 
 from logitlab.core import Model
 from logitlab.core.model import Numeric, Predictor, by_importance
+from logitlab.core.table import DAY_FIRST, MONTH_FIRST
 from logitlab.report import for_markdown
 from logitlab.ui import visit
 from logitlab.ui.widgets.binding import mirror, view
 
 MOST_PANELS = 6
+DATE_ORDERS = {"Day first": DAY_FIRST, "Month first": MONTH_FIRST}
 
 
 def _pick(label: str, predictors: Sequence[Predictor], name: str) -> Predictor:

@@ -138,6 +138,12 @@ def test_rows_are_held_out_by_dates_that_are_beyond_doubt():
         hold_out({"seen": [*table["seen"], "2020-13-40"]}, "seen", {"min": "2020-06-01"})
 
 
+def test_a_rule_settles_dates_that_could_be_in_either_order():
+    table = {"seen": ["01/02/2020", "02/01/2020"]}
+    for order, later in (("day-first", "01/02/2020"), ("month-first", "02/01/2020")):
+        assert hold_out(table, "seen", {"min": "2020-01-15", "dates": order})[1]["seen"].tolist() == [later]
+
+
 def test_text_may_come_as_bytes(people):
     sex = np.where(np.arange(1500) < 20, b" ", people["sex"].astype(bytes))
     model = fit(people | {"sex": sex}, "diabetes", ["sex"])

@@ -145,6 +145,17 @@ def test_a_category_in_the_model_cannot_be_held_out():
     assert "“site” names the test rows" in text_of(go(app, "train"))
 
 
+@pytest.mark.parametrize(("order", "first_day"), [("Day first", "2021-10-01"), ("Month first", "2021-01-10")])
+def test_dates_that_could_be_in_either_order_are_a_question_with_its_answer_beside_it(order, first_day):
+    months = np.resize(np.arange(1, 13), 400)
+    monthly = CLINICS.assign(seen=[f"01/{month:02}/2021" for month in months])
+    app = select(start("train", {"first": monthly}, {"recipe.predictors": NAMES}), "Test rows", "seen")
+    assert "could have the day or the month first" in text_of(app)
+    run(widget(app.button_group, "Its dates").set_value(order))
+    assert project_of(app).train.hold_out.least == first_day
+    assert f"in the {(months >= 10).sum()} test rows" in text_of(app)
+
+
 def test_every_page_follows_a_hold_out_by_date():
     choices = {"recipe.predictors": NAMES, "train.hold_out": HoldOut("seen", least="2021-11-01")}
     app = start("train", {"first": CLINICS}, choices)
