@@ -86,8 +86,7 @@ class FileMatch:
         return dict(matches(values, list(self.meanings(name).values())))
 
     def predictor(self, name: str) -> Predictor | None:
-        model = self.model
-        return next((each for each in (*model.sources, *model.predictors) if each.name == name), None)
+        return self.model.by_name.get(name)
 
 
 def _with_derived(file: Table, described: Description) -> Table:

@@ -138,10 +138,15 @@ class Contents:
         return Description(self.outcome.name, keep=keep, missing=self.missing, derive=self.derive, dates=self.dates)
 
     @cached_property
+    def by_name(self) -> Mapping[str, Predictor]:
+        """The predictors, and the columns that they are derived from."""
+        return {each.name: each for each in (*self.sources, *self.predictors)}
+
+    @cached_property
     def inputs(self) -> tuple[Predictor, ...]:
         """What must be known of a patient."""
-        known = {each.name: each for each in (*self.sources, *self.predictors)}
-        return tuple(known[name] for name in raw_columns((each.name for each in self.predictors), self.formulas))
+        names = raw_columns((each.name for each in self.predictors), self.formulas)
+        return tuple(self.by_name[name] for name in names)
 
     @cached_property
     def coefficient_contrasts(self) -> Array:

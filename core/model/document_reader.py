@@ -100,7 +100,7 @@ def _check(model: Contents, fields: Fields) -> None:
     require(0 < (model.population_prevalence or 0.5) < 1, "its prevalence is not a share")
     if model.covariance is not None:
         require(model.converged and not fields.number("l2"), "it has a covariance that its fit cannot have")
-    known = {each.name: each for each in (*model.sources, *model.predictors)}
+    known = model.by_name
     require(len(known) == len(model.sources) + len(model.predictors), "a predictor is repeated")
     for name, role in roles_in(model.formulas).items():
         require(type(known.get(name)) is KINDS_BY_ROLE[role], f"a formula needs “{name}” as a {role}")

@@ -170,7 +170,7 @@ class Matching:
         ]
 
     def _unanswered(self, model: Contents, with_outcome: bool) -> Iterator[Message]:
-        inputs = {each.name: each for each in (*model.sources, *model.predictors)}
+        inputs = model.by_name
         for name, title in self.needed(model, with_outcome).items():
             is_filter = name not in inputs and name != model.outcome.name
             if name not in self.columns or not (self.columns[name] or is_filter):
@@ -185,7 +185,7 @@ class Matching:
         return sizes.get(unit_key(self.units.get(predictor.name, predictor.unit)))
 
     def _column(self, model: Contents, name: str, column: Any) -> Any:
-        predictor = next((each for each in (*model.sources, *model.predictors) if each.name == name), None)
+        predictor = model.by_name.get(name)
         missing = self.missing.get(name, ())
         if isinstance(predictor, Date):
             days, strays = as_days(name, column, (*missing, *predictor.missing), self.dates.get(name, predictor.order))

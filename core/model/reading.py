@@ -36,7 +36,7 @@ def inputs_in(model: Contents, table: Table) -> tuple[list[Predictor], dict[str,
     """The columns to read, and the formulas to apply. A table may have a derived column in place of its sources."""
     if not model.formulas:
         return list(model.inputs), {}
-    known = {each.name: each for each in (*model.sources, *model.predictors)}
+    known = model.by_name
 
     def is_ready_made(name: str) -> bool:
         sources = raw_columns([name], model.formulas)
