@@ -13,6 +13,7 @@ from logitlab.report.assessment import Assessment
 from logitlab.report.document import Blank
 from logitlab.report.sections.model import OPTIMISTIC, inference_note
 from logitlab.report.sections.performance import threshold_text
+from logitlab.report.sections.selection import tuning_rule
 from logitlab.report.study import Study
 
 Sentences = Iterator[str]
@@ -66,11 +67,7 @@ def _penalty(study: Study) -> Sentences:
     if recipe.selects:
         yield "The terms of a category or a spline were kept or left out together."
     if isinstance(recipe.strength, str):
-        rule = (
-            "the greatest within one standard error of the least" if recipe.strength == "1se" else "that with the least"
-        )
-        folds = (study.model.procedure or recipe).folds
-        yield f"The strength (λ = {strength}) was {rule} deviance in {folds}-fold cross-validation."
+        yield f"The strength (λ = {strength}) was {tuning_rule(study)}."
     else:
         yield f"The strength was set at λ = {strength}."
     if recipe.imputations:

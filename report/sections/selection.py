@@ -14,12 +14,8 @@ def selection(study: Study) -> list[Block]:
     if model.tuning is None or model.strength is None or recipe.penalty is None or not study.is_development:
         return []
     method, candidates = METHODS[recipe.penalty], _candidates(study)
-    rule = "the greatest within one standard error of the least" if recipe.strength == "1se" else "that with the least"
-    folds = recipe.folds if isinstance(recipe.folds, int) else len(set(recipe.folds))
-    tuned = (
-        f"The strength, {words.significant(model.strength, 2)}, is {rule} deviance in {folds}-fold cross-validation, "
-        "and is marked by the dotted line."
-    )
+    strength = words.significant(model.strength, 2)
+    tuned = f"The strength, {strength}, is {tuning_rule(study)}, and is marked by the dotted line."
     curve = cross_validation_curve(model.tuning, model.strength)
     path = coefficient_path(model.tuning, candidates.titles[1:], model.strength)
     return [
@@ -30,6 +26,13 @@ def selection(study: Study) -> list[Block]:
             [path.captioned(f"Standardised coefficients by the strength of {method}", "coefficient-path")],
         ),
     ]
+
+
+def tuning_rule(study: Study) -> str:
+    """Which strength cross-validation was to choose."""
+    recipe = study.recipe
+    rule = "the greatest within one standard error of the least" if recipe.strength == "1se" else "that with the least"
+    return f"{rule} deviance in {(study.model.procedure or recipe).folds}-fold cross-validation"
 
 
 def what_was_kept(study: Study) -> str:
