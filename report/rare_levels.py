@@ -6,7 +6,7 @@ from typing import Any
 
 from logitlab.core import Message, Model
 from logitlab.core.model import Category, Design, Predictor
-from logitlab.core.table import Labels, Table, anonymous, as_labels, column_names, pick_columns, read_columns, select
+from logitlab.core.table import Labels, Table, anonymous, as_labels, column_names, pick_columns, read_columns
 from logitlab.report.blocks import Text
 from logitlab.report.memo import Memo
 from logitlab.report.privacy import SMALLEST_GROUP, is_small
@@ -24,7 +24,7 @@ def stand_ins(study: Study) -> StandIns:
     """None for a model made elsewhere, whose rows are not at hand."""
 
     def compute() -> StandIns:
-        cohort = select(study.training, study.model.procedure or study.recipe, not study.recipe.imputations)
+        cohort = study.training_cohort
         columns = {name: each for name, each in (cohort.sources | cohort.columns).items() if isinstance(each, Labels)}
         found = {name: _numbered(columns[name], study) for name in study.recipe.inputs if name in columns}
         return {name: levels for name, levels in found.items() if levels}

@@ -113,6 +113,11 @@ class Study:
         return _select(self.table, self.recipe)
 
     @property
+    def training_cohort(self) -> Cohort:
+        """As `cohort`, for the rows that the model was fitted on."""
+        return select(self.training, self.model.procedure or self.recipe, complete=not self.recipe.imputations)
+
+    @property
     def flow(self) -> Flow:
         """Of the whole table, where the model's is of its training rows."""
         return self.memo("flow", lambda: self.cohort.flow)

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.core import Array, InputError, listed, plural
 from logitlab.core.model import Category, levels_of
-from logitlab.core.table import Cohort, Column, Description, Flow, Labels, Outcome, grouped, read_columns, select
+from logitlab.core.table import Cohort, Column, Description, Flow, Labels, Outcome, grouped, read_columns
 from logitlab.core.table import Table as Rows
 from logitlab.core.table import characteristics as characterise
 from logitlab.core.validation import Evaluation
@@ -133,7 +133,7 @@ def data_sets(
     sets = {name: DataSet(each[0], each[1].used, each[1].y) for name, each in judged.items() if each}
     if not sets:
         return []
-    own = select(study.training, study.model.procedure or study.recipe, not study.recipe.imputations).rows
+    own = study.training_cohort.rows
     sets = {"Development": DataSet(study.training, own.used, own.y), **sets}
     outcome = study.model.outcome
     groups = {
