@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from logitlab.data.export import to_csv
 from logitlab.data.reader import (
+    SHEET_ROWS,
     FileError,
     OpenFile,
     ReadOptions,
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
 XLSX_MIME = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-SHEET_ROWS = 1_048_576
 BYTES_PER_SHEET_CELL = 450  # openpyxl holds an object for each
 WHOLE_NUMBER = re.compile("0|-?[1-9][0-9]{0,10}")
 ISO_DATE = re.compile(r"(19|2[0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}( [0-9:.]{8,15})?")

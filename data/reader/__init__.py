@@ -9,6 +9,7 @@ from logitlab.data.reader.numerals import PATTERNS
 from logitlab.data.reader.opening import FILE_TYPES, OpenFile, open_file
 from logitlab.data.reader.options import ENCODINGS, MISSING_TEXTS, SEPARATORS, FileError, ReadOptions
 from logitlab.data.reader.reading import Reading, read_cells, read_file, read_table, typed_columns
+from logitlab.data.reader.sheet_scan import SHEET_ROWS
 from logitlab.data.reader.statistical import statistical_kind
 from logitlab.data.reader.workbook import sheet_names
 from logitlab.data.reader.workbook_size import count_cells
@@ -23,6 +24,7 @@ __all__ = [
     "MISSING_TEXTS",
     "PATTERNS",
     "SEPARATORS",
+    "SHEET_ROWS",
     "FileError",
     "OpenFile",
     "Question",
